@@ -1,0 +1,45 @@
+"""Small tables and checks that many tests share."""
+
+from fractions import Fraction
+from pathlib import Path
+
+from naive_bayes import Classifier, Laplace, MaximumLikelihood
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+
+LI_HANG_ROWS = list(zip([1] * 5 + [2] * 5 + [3] * 5, "SMMSSSMMLLLMMLL"))
+LI_HANG_LABELS = [-1, -1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, -1]
+
+T1_CELLS = ["red small", "red big", "blue small", "blue big", "green big"]
+T1_ROWS = [dict(zip(["colour", "size"], cells.split())) for cells in T1_CELLS]
+T1_LABELS = list("AAABB")
+
+
+def li_hang(lam=0):
+    estimator = Laplace(lam) if lam else MaximumLikelihood()
+    return Classifier(estimator).fit(LI_HANG_ROWS, LI_HANG_LABELS)
+
+
+def plain_prior(estimator=None, **settings):
+    """Laplace(1) with an unsmoothed prior, unless told otherwise."""
+    return Classifier(estimator or Laplace(1), **{"prior": MaximumLikelihood(), **settings})
+
+
+def t1(estimator=None, **settings):
+    return plain_prior(estimator, **settings).fit(T1_ROWS, T1_LABELS)
+
+
+def item(colour, size):
+    return {"colour": colour, "size": size}
+
+
+def assert_exact(actual, expected):
+    """Check type and value together: 0.5 == Fraction(1, 2) would hide a float."""
+    if isinstance(expected, dict):
+        assert actual.keys() == expected.keys()
+        for key in expected:
+            assert_exact(actual[key], expected[key])
+    else:
+        assert type(actual) is Fraction
+        assert actual == Fraction(expected)
