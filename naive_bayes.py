@@ -74,6 +74,7 @@ __all__ = [
     "Explanation",
     "Factor",
     "Gaussian",
+    "Kind",
     "Laplace",
     "LeftOut",
     "MaximumLikelihood",
@@ -765,7 +766,7 @@ class _Batch:
     def column(self, name: Any) -> _Column:
         return self.model._columns.get(name) or self.model._new_column(name)
 
-    def columns(self, rows: list[Any], weights: Any) -> Iterable[tuple[Any, Sequence[Any], Any]]:
+    def columns(self, rows: list[Any], weights: Any) -> list[Any]:
         """Transpose rows into (feature, cells, weights)."""
         shapes = set(map(_is_mapping, set(map(type, rows))))
         if True not in shapes:
@@ -971,7 +972,8 @@ class _Column:
         if type(self.estimator) in (Laplace, MaximumLikelihood) and type(tally.total) is int:
             # Both formulas, multiplied through by λ's denominator to stay in integers.
             extra, scale = getattr(self.estimator, "lam", 0).as_integer_ratio()
-            get, below = tally._counts.get, tally.total * scale + len(tally) * extra
+            get: Any = tally._counts.get
+            below = tally.total * scale + len(tally) * extra
             if below:
                 return [get(value, 0) * scale + extra for value in values], [below] * len(values)
         results = [self.estimate(value, tally) for value in values]
@@ -1063,10 +1065,10 @@ class _Undeclared(_Values):
     """A feature taken to be Categorical, until it looks like a measurement."""
 
     def admits(self, value: Any) -> bool:
-        if not isinstance(value, (str, Rational)) and isinstance(value, (Real, Decimal)):
-            if not _missing(value) and not float(value).is_integer():
-                ways = "declare the feature as Gaussian(), or as Categorical() to count it"
-                raise self.error(f"{value} is not a whole number; {ways}")
+        inexact = not isinstance(value, (str, Rational)) and isinstance(value, (Real, Decimal))
+        if inexact and not _missing(value) and not float(value).is_integer():
+            ways = "declare the feature as Gaussian(), or as Categorical() to count it"
+            raise self.error(f"{value} is not a whole number; {ways}")
         return not _missing(value)
 
     def scores(self, value: Any, unseen: str) -> bool:
@@ -1872,9 +1874,10 @@ def _missing(value: Any) -> bool:
     )
 
 
-@lru_cache(64)
 def _is_mapping(row_type: type) -> bool:
-    if issubclass(row_type, Mapping):
+    if row_type is list or row_type is tuple:
+        return False
+    if issubclass(row_type, (dict, Mapping)):
         return True
     indexable = hasattr(row_type, "__len__") and hasattr(row_type, "__getitem__")
     if not indexable or issubclass(row_type, (str, bytes, bytearray)):
@@ -1983,7 +1986,7 @@ def _show(number: Count | float, log: float | None = None) -> str:
     if not isinstance(number, float):
         if max(map(abs, number.as_integer_ratio())) < 10**30:
             return str(number)
-        log = _log(*abs(number).as_integer_ratio())
+        log = _log(abs(number.numerator), number.denominator)
     elif log is None or math.isinf(log) or abs(log) < 700:
         return f"{number:.6g}"
     if abs(log) < 700:

@@ -24,7 +24,8 @@ class AbsoluteDiscount:
     def probability(self, value: Any, tally: "Tally") -> Fraction:
         if not tally.total:
             return Fraction(1, len(tally))
-        return (max(tally[value] - self.d, 0) + self._taken(tally) / len(tally)) / tally.total
+        kept = max(tally[value] - self.d, Fraction(0))
+        return (kept + self._taken(tally) / len(tally)) / tally.total
 
     def terms(self, value: Any, tally: "Tally") -> tuple[str, str]:
         if not tally.total:
@@ -38,5 +39,5 @@ class AbsoluteDiscount:
         cache: dict[Any, Fraction] = getattr(tally, "cache", {})
         key = AbsoluteDiscount, self.d
         if key not in cache:
-            cache[key] = sum((min(count, self.d) for count in tally.values()), Fraction(0))
+            cache[key] = Fraction(sum(n if n < self.d else self.d for n in tally.values()))
         return cache[key]

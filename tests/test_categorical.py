@@ -116,7 +116,7 @@ def test_the_explanation_shows_unreduced_factors():
 
 def test_a_declared_class_without_rows():
     query = item("blue", "big")
-    assert_exact(t1(classes="A B C".split()).posterior(query)["C"], 0)
+    assert_exact(t1(classes=["A", "B", "C"]).posterior(query)["C"], 0)
     assert t1(MLE, classes=["C", "B", "A"]).classify(query) == "B"
     smoothed = t1(classes=["A", "B", "C"], prior=None)
     assert_exact(smoothed.posterior(query), {"A": "1/3", "B": "9/16", "C": "5/48"})

@@ -92,7 +92,7 @@ def test_what_would_not_come_back_is_refused():
     assert Classifier(Secretive(2)) == Classifier(Secretive(2)) != Classifier(Secretive(3))
     with pytest.raises(TypeError, match="Secretive: its public attributes"):
         Classifier(Secretive(2)).to_json()
-    with pytest.raises(TypeError, match="cannot save .* a date"):
+    with pytest.raises(TypeError, match=r"cannot save .* a date"):
         Classifier().fit([[datetime.date(2020, 1, 1)]], "A").to_json()
 
 

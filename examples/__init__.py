@@ -1,0 +1,1 @@
+"""Runnable examples. From a checkout: `python3 -m examples.classroom`."""

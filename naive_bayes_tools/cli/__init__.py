@@ -1,0 +1,38 @@
+"""The naive-bayes command."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from naive_bayes import NaiveBayesError
+
+from .arguments import parser
+from .console import say
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status: 2 for bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # what we write is UTF-8, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        try:
+            chosen = parser().parse_args(arguments)
+            chosen.run(chosen)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has what it wanted; keep Python's last flush quiet
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        place = error.filename2 or error.filename or "output"
+        say(f"naive-bayes: {place}: {error.strerror or error}")
+        return 2
+    except NaiveBayesError as error:
+        say(f"naive-bayes: {error}")
+        return 2
+    return 0

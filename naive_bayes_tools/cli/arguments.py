@@ -1,0 +1,128 @@
+"""The command's arguments and help."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any, NoReturn
+
+from naive_bayes import NaiveBayesError, __version__
+
+from ..documents import RENDERERS
+from ..options import CHOICES
+from . import modelling, teaching
+
+_EXAMPLES = {
+    "explain": [
+        "explain",
+        "explain weather.csv --query sunny,cool,high,strong --estimator mle",
+        "explain weather.csv --query outlook=sunny --format html > solution.html",
+    ],
+    "predict": ["predict weather.csv days.csv > predictions.csv"],
+    "evaluate": ["evaluate weather.csv --leave-one-out", "evaluate model.json --test new.csv"],
+    "train": ["train mail.csv --text body --output model.json"],
+    "generate": ["generate exercise.ini roster.csv --secret 'a long phrase' --output set"],
+    "grade": ["grade exercise.ini responses.csv --keys set/keys --output marks"],
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise NaiveBayesError(f"{message} (see {self.prog} --help)")
+
+
+def _help(examples: list[str]) -> dict[str, Any]:
+    lines = "".join(f"\n  naive-bayes {example}" for example in examples)
+    return {"epilog": f"examples:{lines}", "formatter_class": argparse.RawDescriptionHelpFormatter}
+
+
+def parser() -> argparse.ArgumentParser:
+    firsts = [examples[0] for examples in _EXAMPLES.values()]
+    top = _Parser("naive-bayes", description="Naive Bayes with exact answers.", **_help(firsts))
+    top.add_argument("--version", action="version", version=f"exact-naive-bayes {__version__}")
+    top.set_defaults(run=lambda _: top.print_help())
+    commands = top.add_subparsers(title="commands")
+
+    def command(run: Any) -> Any:
+        name, summary = run.__name__, run.__doc__
+        sub = commands.add_parser(name, help=summary, description=summary, **_help(_EXAMPLES[name]))
+        sub.set_defaults(run=run)
+        if name not in ("generate", "grade"):
+            count = "?" if name == "explain" else None
+            sub.add_argument("table", type=Path, nargs=count, help="a table, or a saved model")
+            _model_options(sub.add_argument_group("model options").add_argument)
+            _table_options(sub.add_argument_group("table options").add_argument)
+        return sub
+
+    add = command(modelling.explain).add_argument
+    add("--query", help="values in column order (2,S), or by name (X1=2,X2=S)")
+    add("--format", choices=[*RENDERERS, "json"], default="text")
+
+    add = command(modelling.predict).add_argument
+    add("queries", type=Path, help="a table with the same feature columns")
+    add("--exact", action="store_true", help="write posteriors as fractions")
+
+    sub = command(modelling.evaluate)
+    sub.add_argument("--seed", type=int, default=0, help="of the folds (default: 0)")
+    sub.add_argument("--format", choices=list(RENDERERS), default="text")
+    add = sub.add_mutually_exclusive_group().add_argument
+    add("--folds", type=int, metavar="N", help="cross-validate (default: 10)")
+    add("--leave-one-out", action="store_true", help="hold out each row in turn")
+    add("--test", type=Path, metavar="FILE", help="test on this table")
+
+    add = command(modelling.train).add_argument
+    add("--output", type=Path, required=True, metavar="MODEL.json")
+
+    add = command(teaching.generate).add_argument
+    _class_options(add, "roster", "a table of the students")
+    add("--secret", required=True, metavar="TEXT", help="decides the variants; do not share it")
+
+    add = command(teaching.grade).add_argument
+    _class_options(add, "answers", "a plain table, or an export of Moodle, Canvas or Google Forms")
+    add("--keys", type=Path, metavar="DIR", help="the keys folder that generate wrote")
+    add(
+        "--roster", type=Path, metavar="FILE", help="who should have answered, if there are no keys"
+    )
+    return top
+
+
+def _model_options(add: Any) -> None:
+    spec = "mle, laplace[:λ], NAME[:ARG] or module:Class (default: laplace:1)"
+    add("--estimator", metavar="SPEC", help=spec)
+    add("--prior", metavar="SPEC", help="another estimator for the prior")
+    add("--unseen", choices=CHOICES["unseen"], help="a new value (default: error; evaluate: skip)")
+    for name, meaning in {
+        "--numeric": "measurements, even if whole",
+        "--categorical": "categories, even if fractional",
+        "--text": "text: count its words",
+        "--bernoulli": "text: note which words are present",
+    }.items():
+        add(name, action="append", default=[], metavar="COL", help=meaning)
+
+
+def _table_options(add: Any) -> None:
+    add("--label", metavar="COL", help="the class, by name or number (default: the last column)")
+    add("--header", action="store_const", const=True, help="line 1 names the columns")
+    add("--no-header", dest="header", action="store_const", const=False, help="line 1 is data")
+    add("--counts", action="store_true", help="a row per class; columns x, not_x or feature=value")
+    add("--weight", metavar="COL", help="how often each row counts")
+    add("--ignore", action="append", default=[], metavar="COL", help="leave a column out")
+    add(
+        "--missing", action="append", default=[], metavar="TEXT", help="a gap, like empty, ? and NA"
+    )
+    add("--encoding", help="default: UTF-8")
+    add("--case", choices=CHOICES["case"], help="count Red and red as one value, or as two")
+    add(
+        "--decimal",
+        choices=CHOICES["decimal"],
+        metavar="MARK",
+        help=". or , in a number like 1,234",
+    )
+
+
+def _class_options(add: Any, table: str, meaning: str) -> None:
+    add("exercise", type=Path, help="an exercise file")
+    add(table, type=Path, help=meaning)
+    add("--output", type=Path, required=True, metavar="DIR")
+    add("--student", metavar="COL", help="the column that identifies a student")
+    add("--encoding", help=f"of the {table} (default: UTF-8)")

@@ -1,0 +1,9 @@
+"""Messages, which go to standard error so that results can be piped."""
+
+import sys
+
+from ..names import printable
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)

@@ -1,0 +1,100 @@
+"""Measure a model on rows that it has not seen, exactly."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from naive_bayes import Classifier, NaiveBayesError
+
+from .datasets import Example
+from .documents import Block, Document, Heading, Paragraph, Table
+from .numerals import with_decimal
+from .progress import progress
+from .seeded import Dice
+
+
+class Confusion:
+    """The weight of rows by (actual, predicted) class. A row with no answer is predicted None."""
+
+    def __init__(self, classes: Sequence[Any]) -> None:
+        self.classes = dict.fromkeys(classes)
+        self.cells: dict[tuple[Any, Any], Fraction] = defaultdict(Fraction)
+        self.first_failure = ""
+
+    def test(self, model: Classifier, examples: Iterable[Example]) -> Confusion:
+        for line, row, label, weight in examples:
+            try:
+                predicted = model.classify(row)
+            except NaiveBayesError as error:
+                predicted = None
+                self.first_failure = self.first_failure or f"line {line}: {error}"
+            self.classes.setdefault(label)
+            self.cells[label, predicted] += weight
+        return self
+
+    def correct(self) -> Fraction:
+        return sum((self.cells[label, label] for label in self.classes), Fraction(0))
+
+    def total(self) -> Fraction:
+        return sum(self.cells.values(), Fraction(0))
+
+    def precision(self, label: Any) -> Fraction | None:
+        predicted = sum(self.cells[actual, label] for actual in self.classes)
+        return self.cells[label, label] / predicted if predicted else None
+
+    def recall(self, label: Any) -> Fraction | None:
+        actual = sum(self.cells[label, predicted] for predicted in [*self.classes, None])
+        return self.cells[label, label] / actual if actual else None
+
+
+def make_folds(examples: Sequence[Example], count: int, seed: int) -> list[list[Example]]:
+    """Shuffle, then deal each class's rows round the folds."""
+    if not 2 <= count <= len(examples):
+        raise NaiveBayesError(f"--folds must be from 2 to the {len(examples)} rows, not {count}")
+    order = sorted(Dice("folds", str(seed)).shuffled(examples), key=lambda row: str(row.label))
+    return [order[start::count] for start in range(count)]
+
+
+def cross_validate(model: Classifier, folds: Sequence[Sequence[Example]]) -> Confusion:
+    """Test each fold on a model of the others. `model` has learnt them all, and ends that way."""
+    confusion = Confusion(model.classes)
+    for fold in progress(folds, "testing"):
+        _, rows, labels, weights = zip(*fold)
+        shares = None if set(weights) == {1} else weights
+        confusion.test(model.forget(rows, labels, shares), fold)
+        model.partial_fit(rows, labels, shares)
+    return confusion
+
+
+def report(confusion: Confusion, method: str) -> Document:
+    correct, total, classes = confusion.correct(), confusion.total(), list(confusion.classes)
+    if not total:
+        raise NaiveBayesError("there are no rows to test on")
+    blocks: list[Block] = [
+        Paragraph(method),
+        Paragraph(f"Accuracy: {correct} of {total} = {with_decimal(correct / total)}"),
+    ]
+    predictions = classes
+    if confusion.first_failure:
+        predictions = [*classes, None]
+        blocks.append(Paragraph(f"Rows with no answer count as wrong; {confusion.first_failure}"))
+    names = ["(no answer)" if label is None else str(label) for label in predictions]
+    matrix = [[str(a), *(str(confusion.cells[a, p]) for p in predictions)] for a in classes]
+    if len(classes) > 6:  # long names across the top would not fit a screen
+        names[: len(classes)] = [f"#{number + 1}" for number in range(len(classes))]
+        matrix = [[f"{name} {row[0]}", *row[1:]] for name, row in zip(names, matrix)]
+
+    def rate(value: Fraction | None) -> str:
+        return "undefined" if value is None else with_decimal(value)
+
+    rates = [[str(c), rate(confusion.precision(c)), rate(confusion.recall(c))] for c in classes]
+    blocks += [
+        Heading("Confusion matrix"),
+        Table(["actual \\ predicted", *names], matrix),
+        Heading("Each class"),
+        Table(["class", "precision", "recall"], rates),
+    ]
+    return Document("Evaluation", blocks)

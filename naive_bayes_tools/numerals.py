@@ -1,0 +1,81 @@
+"""Round and write numbers of any size, the same way on every Python."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+TEN = Fraction(10)
+FULL_WIDTH = {0xFF01 + i: 0x21 + i for i in range(94)} | {ord("−"): ord("-")}
+
+
+def magnitude(x: Fraction) -> int:
+    """Return the power of ten of the first digit of x, which is not 0."""
+    guess = math.floor(math.log10(abs(x.numerator)) - math.log10(x.denominator))
+    return next(power for power in (guess + 1, guess, guess - 1) if TEN**power <= abs(x))
+
+
+def last_place(x: Fraction, digits: int) -> Fraction:
+    """Return what the last of x's first significant `digits` is worth."""
+    return TEN ** (magnitude(x) - digits + 1) if x else Fraction(1)
+
+
+def round_to(x: Fraction, unit: Fraction) -> Fraction:
+    """Round to a multiple of `unit`, with halves going up as they do at school."""
+    return math.floor(x / unit + Fraction(1, 2)) * unit
+
+
+def decimal(x: Fraction | float, digits: int = 4) -> str:
+    """Write x to at most `digits` significant digits.
+
+    >>> decimal(Fraction(1, 15)), decimal(Fraction(3, 2)), decimal(Fraction(1, 3 * 10**400))
+    ('0.06667', '1.5', '3.333e-401')
+    """
+    x = Fraction(x)
+    if x <= 0:
+        return "-" + decimal(-x, digits) if x else "0"
+    x = round_to(x, last_place(x, digits))
+    power, figures = magnitude(x), str(x // last_place(x, digits)).rstrip("0")
+    if not -5 < power < 15:
+        return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{power}"
+    figures = "0" * -power + figures.ljust(power + 1, "0")
+    point = max(power, 0) + 1
+    return f"{figures[:point]}.{figures[point:]}".rstrip(".")
+
+
+def decimal_from_log(log: float, digits: int = 4) -> str:
+    """Write e**log, which may be far outside the range of a float."""
+    if abs(log) < 700 or log == -math.inf:
+        return decimal(math.exp(log), digits)
+    power, rest = divmod(log / math.log(10), 1)
+    return f"{decimal(10**rest, digits)}e{power:.0f}"
+
+
+def is_short(x: Fraction | int) -> bool:
+    return max(abs(x.numerator), x.denominator) < 10**12
+
+
+def in_full(x: Fraction | int) -> str:
+    """Write x exactly. str() refuses integers of more than 4,300 digits."""
+    if x.denominator != 1:
+        return f"{in_full(x.numerator)}/{in_full(x.denominator)}"
+    if x < 0:
+        return "-" + in_full(-x)
+    half = x.numerator.bit_length() * 3 // 20
+    if half < 300:
+        return str(x)
+    high, low = divmod(x.numerator, 10**half)
+    return in_full(high) + in_full(low).zfill(half)
+
+
+def with_decimal(x: Fraction | float) -> str:
+    """Write x for a reader: "1/15 ≈ 0.06667", or the decimal alone if the fraction is long."""
+    if isinstance(x, float) or not is_short(x):
+        return f"about {decimal(x)}"
+    sign = "=" if x % last_place(x, 4) == 0 else "≈"
+    return str(x) if x.denominator == 1 else f"{x} {sign} {decimal(x)}"
+
+
+def brief(x: Fraction) -> str:
+    """Write x as a fraction if that is short, else as a decimal."""
+    return str(x) if is_short(x) else decimal(x)

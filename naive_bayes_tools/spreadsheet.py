@@ -1,0 +1,39 @@
+"""Write CSV in which text stays text when a spreadsheet opens it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+BOM = "\ufeff"  # tells Excel that a file is UTF-8
+
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[-+]")
+_LIVE = re.compile(r"'*\s*([-+=@＝＋－＠]|\d+\s*[-/]\s*\d+\s*$)")  # a formula, or a date to be
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before text that would be run as a formula or turned into a date.
+
+    >>> [guard(text) for text in ["=1+1", "1/15", "-1", "yes"]]
+    ["'=1+1", "'1/15", '-1', 'yes']
+    """
+    return f"'{text}" if _LIVE.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text[:1] == "'" and _LIVE.match(text) else text
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    texts = [guard(str(cell)) for cell in cells]
+    # Some spreadsheets also split at these, which would start a cell with no guard.
+    splits = any(mark in text for text in texts for mark in ";\t")
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL if splits else csv.QUOTE_MINIMAL).writerow(texts)
+    return line.getvalue()[:-2] + "\n"
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    return "".join(map(csv_line, rows))
