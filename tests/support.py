@@ -1,5 +1,7 @@
 """Small tables and checks that many tests share."""
 
+import csv
+import io
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,6 +9,8 @@ from naive_bayes import Classifier, Laplace, MaximumLikelihood
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+EXAMPLES = ROOT / "examples"
+LI_HANG_CSV = (EXAMPLES / "li_hang.csv").read_text("utf-8")
 
 LI_HANG_ROWS = list(zip([1] * 5 + [2] * 5 + [3] * 5, "SMMSSSMMLLLMMLL"))
 LI_HANG_LABELS = [-1, -1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, -1]
@@ -43,3 +47,18 @@ def assert_exact(actual, expected):
     else:
         assert type(actual) is Fraction
         assert actual == Fraction(expected)
+
+
+def read_csv(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def as_csv(rows, separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
