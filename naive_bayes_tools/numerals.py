@@ -25,17 +25,18 @@ def round_to(x: Fraction, unit: Fraction) -> Fraction:
     return math.floor(x / unit + Fraction(1, 2)) * unit
 
 
-def decimal(x: Fraction | float, digits: int = 4) -> str:
-    """Write x to at most `digits` significant digits.
+def decimal(x: Fraction | float, digits: int = 4, *, zeros: bool = False) -> str:
+    """Write x to `digits` significant digits, less the final `zeros` unless they are wanted.
 
     >>> decimal(Fraction(1, 15)), decimal(Fraction(3, 2)), decimal(Fraction(1, 3 * 10**400))
     ('0.06667', '1.5', '3.333e-401')
     """
     x = Fraction(x)
     if x <= 0:
-        return "-" + decimal(-x, digits) if x else "0"
+        return "-" + decimal(-x, digits, zeros=zeros) if x else "0"
     x = round_to(x, last_place(x, digits))
-    power, figures = magnitude(x), str(x // last_place(x, digits)).rstrip("0")
+    power, figures = magnitude(x), str(x // last_place(x, digits))
+    figures = figures if zeros else figures.rstrip("0")
     if not -5 < power < 15:
         return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{power}"
     figures = "0" * -power + figures.ljust(power + 1, "0")
@@ -68,12 +69,17 @@ def in_full(x: Fraction | int) -> str:
     return in_full(high) + in_full(low).zfill(half)
 
 
-def with_decimal(x: Fraction | float) -> str:
+def as_decimal(x: Fraction, digits: int = 4) -> str:
+    """Write "= 0.75" or "≈ 0.06100"."""
+    rounded = bool(x % last_place(x, digits))
+    return f"{'≈' if rounded else '='} {decimal(x, digits, zeros=rounded)}"
+
+
+def with_decimal(x: Fraction, digits: int = 4) -> str:
     """Write x for a reader: "1/15 ≈ 0.06667", or the decimal alone if the fraction is long."""
-    if isinstance(x, float) or not is_short(x):
-        return f"about {decimal(x)}"
-    sign = "=" if x % last_place(x, 4) == 0 else "≈"
-    return str(x) if x.denominator == 1 else f"{x} {sign} {decimal(x)}"
+    if not is_short(x):
+        return f"about {decimal(x, digits, zeros=True)}"
+    return str(x) if x.denominator == 1 else f"{x} {as_decimal(x, digits)}"
 
 
 def brief(x: Fraction) -> str:

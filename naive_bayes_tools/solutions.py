@@ -13,7 +13,7 @@ from naive_bayes import Classifier, Explanation, Factor, Gaussian
 
 from .documents import Bar, Block, Bullets, Chart, Document, Heading, Paragraph, Ratio, Table
 from .names import listing, shorten
-from .numerals import decimal, decimal_from_log, in_full, is_short, last_place
+from .numerals import as_decimal, decimal, decimal_from_log, in_full, is_short
 from .plugins import describe
 
 MAX_WORDS = 20  # shown one by one for each text feature
@@ -80,9 +80,8 @@ def _number(value: Fraction | float, log: float, with_decimal: bool = False) -> 
         return [f"≈ {decimal_from_log(log)}"]
     if value.denominator == 1:
         return [str(value)]
-    sign = "≈" if value % last_place(value, 4) else "="
     ratio = Ratio(str(value.numerator), str(value.denominator))
-    return [ratio, f" {sign} {decimal(value)}"] if with_decimal else [ratio]
+    return [ratio, f" {as_decimal(value)}"] if with_decimal else [ratio]
 
 
 def _cell(factor: Factor) -> Spans:

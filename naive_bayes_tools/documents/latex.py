@@ -32,6 +32,7 @@ _PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,array,booktabs,longtable,iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
 \setlength{\parindent}{0pt}\setlength{\parskip}{1ex}\renewcommand{\arraystretch}{1.4}
+\setcounter{LTchunksize}{1100}% columns line up after one run
 """
 _LINE = 95  # characters that fit across the page
 
@@ -73,7 +74,7 @@ def _table(table: Table) -> str:
     return "\n".join(
         [
             opening,
-            rf"\toprule {header} \midrule\endhead",
+            rf"\toprule {header} \midrule",
             *lines,
             r"\bottomrule",
             r"\end{longtable}",

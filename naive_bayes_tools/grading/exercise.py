@@ -54,7 +54,7 @@ class Exercise:
                 _check(question, self.working)
                 self.points[name] = as_points(question.points, "its points")
         self._judge = Judge(self.working, digits, self.mistakes)
-        self._solutions = {name: _shown(self.key(name)) for name in self.questions}
+        self._solutions = {name: _shown(self.key(name), digits) for name in self.questions}
 
     def key(self, name: str) -> Result:
         return self.working.answer(self.questions[name])
@@ -97,7 +97,7 @@ class Exercise:
             finding.verdict,
             points,
             names,
-            _feedback(finding, self.solution(name)),
+            _feedback(finding, self.solution(name), self.digits),
             typed,
             read,
             key,
@@ -135,21 +135,21 @@ def _check(question: Question, work: Working) -> None:
             raise NaiveBayesError(f"it is 0/0: the class has no data for {question.feature!r}")
 
 
-def _shown(result: Result) -> str:
+def _shown(result: Result, digits: int) -> str:
     if isinstance(result.value, tuple):
         return " or ".join(map(str, result.value))
-    value = f"about {decimal(result.value)}" if result.rough else with_decimal(result.value)
-    return (
-        value
-        if value.split()[0] == result.method or not result.method
-        else f"{result.method} = {value}"
-    )
+    digits = max(digits, 4)
+    if result.rough:
+        value = f"about {decimal(result.value, digits, zeros=True)}"
+    else:
+        value = with_decimal(result.value, digits)
+    return value if result.method in ("", value.split()[0]) else f"{result.method} = {value}"
 
 
-def _feedback(finding: Finding, solution: str) -> str:
+def _feedback(finding: Finding, solution: str, digits: int) -> str:
     causes = [(known.says, result) for known, result in finding.mistakes]
     text = " Or else: ".join(
-        f"{says} Your method: {_shown(result)}." if result else says
+        f"{says} Your method: {_shown(result, digits)}." if result else says
         for says, result in causes or [(SENTENCES[finding.verdict], finding.result)]
     )
     return text if finding.verdict == "exact" else f"{text} The right answer: {solution}."

@@ -73,7 +73,7 @@ def accepted_forms(digits: int) -> list[str]:
         "Best is an exact fraction. It need not be reduced: 22/7 and 44/14 are the same.",
         "You may leave the arithmetic to us: (20+2)/(5+2), or 11/7 * 4/2, or (7/4)^2.",
         f"A decimal or a percentage needs at least {digits} significant digits, final zeros "
-        "included. 3.14, 3,14, 314% and 31.4e-1 each have three.",
+        "included. There are three in 3.14 or 3,14 or 314% or 3.14e0, and also in 3.10.",
         "Round only at the end, not the numbers on the way.",
         "LaTeX such as \\frac{22}{7} is read too.",
         "You may show steps, if they all agree: 44/14 = 22/7 ≈ 3.14.",

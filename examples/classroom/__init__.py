@@ -1,0 +1,1 @@
+"""A whole class, with synthetic students and answers."""

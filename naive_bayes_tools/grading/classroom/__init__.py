@@ -1,0 +1,1 @@
+"""A whole class: set individual exercises, grade a course system's export, return the marks."""

@@ -1,0 +1,95 @@
+"""Mark a class: match the students, and choose the attempt that counts."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...names import fold
+from ...progress import progress
+from ..marks import Mark
+from .exercise_file import ExerciseFile
+from .keys import own_exercise
+from .responses import Attempt, Responses
+from .review import Review
+
+
+class Script(NamedTuple):
+    """The attempt that counts for one student."""
+
+    marks: dict[str, Mark]
+    titles: dict[str, str]
+    details: dict[str, str]
+    attempt: int  # from 1
+    attempts: int
+
+    def total(self) -> Fraction | None:
+        points = [mark.points for mark in self.marks.values()]
+        return None if None in points else sum(filter(None, points), Fraction(0))
+
+
+class Results(NamedTuple):
+    file: ExerciseFile
+    scripts: dict[str, Script]
+    unknown: list[str]  # answered, but not expected; without a key they have no script
+    absent: list[str]
+
+    def students(self) -> list[str]:
+        return sorted({*self.scripts, *self.unknown, *self.absent})
+
+    def out_of(self) -> Fraction:
+        return sum(self.file.exercise.points.values(), Fraction(0))
+
+
+def mark_class(
+    file: ExerciseFile,
+    responses: Responses,
+    review: Review,
+    expected: Collection[str],
+    keys: Mapping[str, ExerciseFile],
+) -> Results:
+    """Mark everyone who answered. `expected` is empty if there are neither keys nor a roster."""
+    submitted = _matched(responses.attempts, expected)
+    scripts = {}
+    for student, attempts in progress(submitted.items(), "grading"):
+        if keys and student not in keys:
+            continue
+        exercise = own_exercise(file, keys[student]) if keys else file.exercise
+        titles = {name: exercise.title(name) for name in exercise.questions}
+        tried = [n for n, attempt in enumerate(attempts) if any(attempt.answers.values())] or [0]
+        counted = {"best": tried, "first": tried[:1], "last": tried[-1:]}[file.attempts]
+        candidates = [
+            Script(
+                review.grade(exercise, student, attempts[n].answers),
+                titles,
+                attempts[n].details,
+                n + 1,
+                len(attempts),
+            )
+            for n in counted
+        ]
+        scripts[student] = max(candidates, key=lambda script: _promise(script, exercise.points))
+    unknown = [s for s in submitted if s not in expected] if expected else responses.nameless
+    unknown += [student for student in submitted if student not in scripts and student in expected]
+    return Results(file, scripts, sorted(unknown), sorted(set(expected) - set(submitted)))
+
+
+def _promise(script: Script, points: Mapping[str, Fraction]) -> tuple[Fraction, bool]:
+    """Rank attempts by what they could earn, so that a total waits for a review that matters."""
+    most = sum(points[name] if m.points is None else m.points for name, m in script.marks.items())
+    return Fraction(most), script.total() is not None
+
+
+def _matched(
+    attempts: Mapping[str, list[Attempt]], expected: Collection[str]
+) -> dict[str, list[Attempt]]:
+    """Respell ids that differ from exactly one expected id by case; put attempts in order."""
+    alike: dict[str, list[str]] = {}
+    for student in expected:
+        alike.setdefault(fold(student), []).append(student)
+    matched: dict[str, list[Attempt]] = {}
+    for student, some in attempts.items():
+        found = alike.get(fold(student), [])
+        matched.setdefault(found[0] if len(found) == 1 else student, []).extend(some)
+    return {student: sorted(some, key=lambda a: a.order) for student, some in matched.items()}

@@ -1,0 +1,197 @@
+"""naive-bayes generate, and a whole class graded against an oracle of its own."""
+
+import os
+import random
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from support import DATA, EXAMPLES, LI_HANG_CSV, as_csv, read_csv, snapshot
+
+EXERCISE = (EXAMPLES / "classroom/exercise.ini").read_text("utf-8").replace("../", "")
+HEAD = EXERCISE.partition("[question")[0]
+GENERATE = "generate ex.ini roster.csv --output set --secret"
+
+
+@pytest.fixture
+def generate(run):
+    def generate(students, exercise=EXERCISE, table=LI_HANG_CSV, secret="hush"):
+        run.write("li_hang.csv", table)
+        run.write("ex.ini", exercise)
+        run.write("roster.csv", as_csv([["student"], *([student] for student in students)]))
+        return run.attempt(GENERATE, secret)
+
+    return generate
+
+
+def solve(rows, above=1, below=3, prior=(1, 2), slip=1):
+    """Answer questions a to g by counting, with the given sums added above and below."""
+    factors = {}
+    for label in "-1", "1":
+        mine = [row for row in rows if row["class"] == label]
+        counts = [sum(row[f] == v for row in mine) for f, v in [("X1", "2"), ("X2", "S")]]
+        factors[label] = [Fraction(len(mine) + prior[0], 15 + prior[1])]
+        factors[label] += [Fraction(count + above, len(mine) + below) for count in counts]
+    factors["-1"][1] *= slip
+    d, e = (a * b * c for a, b, c in factors.values())
+    return [*factors["-1"], d, e, d / (d + e) if d + e else "", "-1" if d > e else "1"]
+
+
+# How each kind of student works, and the points that must follow on a to g.
+PLANTED = {
+    "right": ({}, [1, 1, 1, 2, 2, 2, 1]),
+    "prior_not_smoothed": ({"prior": (0, 0)}, [0, 1, 1, 2, 2, 2, 1]),
+    "class_count_for_domain": ({"below": 2}, [1, 0, 0, 2, 0, 2, 1]),
+    "lambda_added_once": ({"below": 1}, [1, 0, 0, 2, 0, 2, 1]),
+    "no known mistake": ({"slip": Fraction(101, 307)}, [1, 0, 1, 2, 2, 2, 1]),
+}
+
+
+def test_three_hundred_students(generate, run):
+    rng, students = random.Random(0), [f"s{number:03}" for number in range(300)]
+    assert generate(students).status == 0
+    tables = {student: read_csv(f"set/keys/{student}.csv") for student in students}
+    assert len({str(rows) for rows in tables.values()}) == 300
+    answers, kinds = [["student", *"abcdefg"]], {}
+    for student, rows in tables.items():
+        assert len(rows) == 15
+        assert [{row[f] for row in rows} for f in rows[0]] == [{*"123"}, {*"SML"}, {"-1", "1"}]
+        assert solve(rows)[3] != solve(rows)[4]
+        kinds[student] = rng.choice(list(PLANTED))
+        if 1 in solve(rows, **PLANTED[kinds[student]][0]):  # a 1 is never followed through
+            kinds[student] = "right"
+        typed = solve(rows, **PLANTED[kinds[student]][0])
+        if kinds[student] == "right":
+            typed[:6] = (rng.choice([x, f"{float(x):#.3g}", f"{float(x):.3%}"]) for x in typed[:6])
+        answers.append([student, *typed])
+    run.write("answers.csv", as_csv(answers))
+    run("grade ex.ini answers.csv --keys set/keys --output out")
+    assert len(read_csv("out/marks.csv")) == 300
+    for row in read_csv("out/marks.csv"):
+        student, kind = row["student"], kinds[row["student"]]
+        expected = list(PLANTED[kind][1])
+        assert list(row.values()) == [student, *map(str, expected), str(sum(expected))], kind
+        page = Path(f"out/feedback/{student}.html").read_text("utf-8")
+        assert kind in page or kind == "right"
+        assert [other for other in students if other in page] == [student]
+
+
+def test_a_variant_depends_on_the_secret_and_the_id_alone(generate):
+    def table(students, secret):
+        shutil.rmtree("set", ignore_errors=True)
+        generate(students, secret=secret)
+        return Path("set/keys/s1.csv").read_text("utf-8")
+
+    stored = (DATA / "class-v1/keys/s1.csv").read_text("utf-8")  # the same on every Python
+    assert table(["s1"], "hush") == table(["s0", "s1", "s2"], "hush") == stored
+    assert table(["s1"], "other") != stored
+
+
+def test_sheets_state_the_rules_and_hold_no_answer(generate, run):
+    generate(["s1", "s2"])
+    keys = [str(value) for value in solve(read_csv("set/keys/s1.csv"))[:6]]
+    assert keys[3] in Path("set/keys/s1.html").read_text("utf-8")
+    for suffix in "md", "tex", "html":
+        sheet = Path(f"set/sheets/s1.{suffix}").read_text("utf-8")
+        assert "Laplace smoothing" in sheet
+        assert "3 significant digits" in sheet
+        assert not any(secret in sheet for secret in [*keys, "s2", "hush"])
+    run.write("answers.csv", as_csv([["student", *"abcdefg"], ["s1", *keys, ""]]))
+    run("grade set/keys/s1.ini answers.csv --output out")  # a key is an ordinary exercise
+    assert read_csv("out/marks.csv")[0]["total"] == "9"
+
+
+def test_no_zero_and_no_mistake_with_full_marks(generate):
+    students = [f"s{number}" for number in range(25)]
+    exercise = HEAD.replace("laplace:1", "mle").replace("= 3", "= 2")
+    assert generate(students, f"{exercise}[question d]\nask = joint\nclass = -1\n").status == 0
+    for student in students:
+        rows = read_csv(f"set/keys/{student}.csv")
+        _, b, c, d, e, *_ = solve(rows, 0, 0, (0, 0))
+        assert d * e > 0
+        for wrong in e, b * c / 2, solve(rows)[3]:
+            assert f"{float(wrong):.2g}" != f"{float(d):.2g}"
+
+
+def test_mistakes_that_cannot_show_are_named(generate):
+    assert "cannot" not in generate(["s1"]).err
+    shutil.rmtree("set")
+    two_values = LI_HANG_CSV.replace("3,", "1,").replace("L", "M")
+    assert "show here: class_count_for_domain\n" in generate(["s1"], table=two_values).err
+    shutil.rmtree("set")
+    outcome = generate(["s1"], f"{HEAD}[question g]\nask = prediction\n")
+    assert outcome.status == 0
+    assert "evidence_from_marginals" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("X1,X2,Y\n2,S,-1\n2,S,1\n", "times the classes tie"),
+        ("X1,X2,Y\n2.5,S,-1\n3.5,S,1\n", "all categories"),
+        ("X1,X2,Y\n" + "2,S,-1\n2,S,1\n" * 501, "up to 1,000"),
+    ],
+    ids=["tie", "numeric", "large"],
+)
+def test_when_there_is_no_variant(generate, table, message):
+    assert message in generate(["s1"], table=table).err
+    assert not Path("set").exists()
+
+
+def test_tables_that_were_handed_out_are_never_changed(generate):
+    generate(["s1"])
+    before = snapshot("set")
+    assert "may have been handed out" in generate(["s0", "s1"], secret="other").err
+    assert snapshot("set") == before
+    assert generate(["S1"]).status == 0  # a late student, whose name a file system may confuse
+    assert before.items() <= snapshot("set").items()
+    assert len({name.lower() for name in os.listdir("set/keys")}) == 6
+
+
+def test_odd_ids_and_values(generate, run):
+    students = ["../x", "_x", r"\input{x}", "<script>", "=1+1", "Ab", "aB", "张三", "a, b"]
+    table = LI_HANG_CSV.replace("M", "=cmd").replace("L", '"1,5 & \\x"').replace("X1", "class")
+    assert generate(students, EXERCISE.replace("X1", "class"), table).status == 0
+    assert sorted(os.listdir("set")) == ["keys", "sheets"]
+    assert len({name.lower() for name in os.listdir("set/sheets")}) == 3 * len(students)
+    for content in snapshot("set/sheets").values():
+        assert b"<script>" not in content
+    assert not any(rb"\input" in path.read_bytes() for path in Path("set").glob("*/*.tex"))
+    run.write(
+        "answers.csv", as_csv([["student", *"abcdefg"], *([s, *"0000001"] for s in students)])
+    )
+    outcome = run("grade ex.ini answers.csv --keys set/keys --output out")
+    assert f"graded {len(students)} students" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("roster", "message"),
+    [
+        ("s1\ns2\n", "pass --student COL"),
+        ("student\n", "no students"),
+        ("student\ns1\ns1\n", "line 3, column 'student': 's1' is already on line 2"),
+        ("name,id\nOne,\n", "line 2, column 'id': the student has no id"),
+    ],
+)
+def test_a_bad_roster(generate, run, roster, message):
+    generate(["s1"])
+    run.write("roster.csv", roster)
+    assert message in run.refuses(GENERATE, "hush")
+
+
+def test_a_canvas_gradebook_is_a_roster(generate, run):
+    generate([])
+    run.write(
+        "roster.csv", 'Student,ID,Section,Quiz (1)\n    Points Possible,,,5\n"One, A",17,A,\n'
+    )
+    run(GENERATE, "hush")
+    assert sorted(os.listdir("set/keys")) == ["17.csv", "17.html", "17.ini"]
+
+
+def test_keys_belong_to_their_exercise(generate, run):
+    generate(["s1"])
+    run.write("answers.csv", "student,a,b,c,d,e,f,g\ns1,,,,,,,\n")
+    assert "holds no .ini file" in run.refuses("grade ex.ini answers.csv --keys set --output out")
+    run.write("ex.ini", EXERCISE.replace("laplace:1", "mle"))
+    assert "not those of" in run.refuses("grade ex.ini answers.csv --keys set/keys --output out")
