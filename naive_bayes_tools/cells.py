@@ -18,6 +18,7 @@ from .numerals import FULL_WIDTH
 _NUMBER = re.compile(r"[-+]?(?:\d{1,99}([.,]\d{0,99})?|([.,]\d{1,99}))(?:[eE][-+]?\d{1,3})?", re.A)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.A)
 _GROUPED = re.compile(r"[-+]?\d{1,3}([ ,.'\xa0\u202f])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", re.A)
+_NO_NUMBER = re.compile(r"nan|n/a|null|-?inf|#[a-z/0]+[!?]?", re.IGNORECASE)
 _UNSPACED = "CJK ", "HIRAGANA ", "KATAKANA "
 
 
@@ -59,6 +60,10 @@ class Profile:
     def is_measured(self) -> bool:
         """Say whether the column is meant as measurements, even if some cells are not numbers."""
         return self.fractional and (self.numbers >= self.others or len(self.words) < 2)
+
+    def likely_gaps(self) -> set[str]:
+        """Return what programs write for no number, if the column is otherwise numbers."""
+        return self.words if self.numbers and all(map(_NO_NUMBER.fullmatch, self.words)) else set()
 
     def mark(self, usual: str) -> str | None:
         return None if len(self.marks) > 1 else next(iter(self.marks), usual)

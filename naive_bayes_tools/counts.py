@@ -22,7 +22,7 @@ def train_from_counts(path: Path, options: Options) -> Classifier:
             "--counts reads categories only, not --numeric, --text or --bernoulli"
         )
     table = Table(path, options.encoding)
-    layout = Layout(table, options)
+    layout = Layout(table, options._replace(label=options.label or _lone_column(table)))
     meanings = _meanings(table, layout, options)
     read_count = partial(amount, mark=options.usual_mark(table.separator))
     read_label = required(Spellings(options.case), options.gaps())
@@ -58,6 +58,13 @@ def train_from_counts(path: Path, options: Options) -> Classifier:
         return model.fit_counts(counts, sizes)
 
 
+def _lone_column(table: Table) -> str | None:
+    """Return the label's column wherever it is, if all the others are named like counts."""
+    names = [fold(name) for name in table.columns]
+    lone = [n for n in names if not ("=" in n or n.startswith("not_") or f"not_{n}" in names)]
+    return lone[0] if len(lone) == 1 else None
+
+
 def _meanings(table: Table, layout: Layout, options: Options) -> dict[int, tuple[str, str]]:
     """Return the feature and the value that each column counts."""
     meanings: dict[int, tuple[str, str]] = {}
@@ -71,7 +78,7 @@ def _meanings(table: Table, layout: Layout, options: Options) -> dict[int, tuple
             feature, value = (name[4:] if negated else name), name
             partner = feature if negated else f"not_{name}"
             if fold(partner) not in names and (negated or layout.weight is None):
-                forms = "columns of counts are named x and not_x, or feature=value"
+                forms = "columns of counts are named x and not_x, or feature=value; see --label"
                 raise table.error(
                     table.first_line, f"there is no column {partner!r}; {forms}", index
                 )

@@ -171,10 +171,22 @@ class Dataset:
 
         return read
 
+    def _category(self, index: int) -> Reader:
+        spell = Spellings(self.options.case)
+        doubtful = set() if index in self._declared else self._profiles[index].likely_gaps()
+
+        def read(text: str) -> str:
+            if text in doubtful:
+                ways = f"pass --missing {text!r} if it is a gap, or --categorical COL if a value"
+                raise NaiveBayesError(f"{text!r} is among numbers; {ways}")
+            return spell(text)
+
+        return read if doubtful else spell
+
     def _reader(self, index: int) -> Reader:
         kind = self._kind(index)
         if isinstance(kind, Categorical):
-            return Spellings(self.options.case)
+            return self._category(index)
         return self._measurement(index) if isinstance(kind, Gaussian) else tokenise
 
     def examples(self) -> Iterator[Example]:

@@ -169,6 +169,8 @@ def test_moodle(grade, columns):
     grade("\ufeff" + as_csv([[*MOODLE, "Response 1", "Response 2"], *rows]), exercise)
     assert totals() == {"a@example.org": "3", "b@example.org": "0"}
     assert text("out/moodle.csv").startswith("Email address,Naive Bayes exercise\na@example.org,3")
+    grade([row[::-1] for row in [[*MOODLE, "Response 1", "Response 2"], *rows]], exercise)
+    assert totals() == {"a@example.org": "3", "b@example.org": "0"}
 
 
 @pytest.mark.parametrize("form", ["part {}: ", "Teil {}: ", "partie {} : ", "部件{}: "])

@@ -74,6 +74,8 @@ def test_the_same_model_with_an_option(run, content, options):
         (CLEAN + "red,tall,A\n", "line 7, column 'size': 'tall' is not a number"),
         (CLEAN + "red,inf,A\n", "'inf' is not a number"),
         (CLEAN + 'red,"1,234",A\n', "'1,234' is ambiguous"),
+        (LI_HANG_CSV + "NaN,S,1\n", "line 17, column 'X1': 'NaN' is among numbers"),
+        (LI_HANG_CSV + "#DIV/0!,S,1\n", "pass --missing '#DIV/0!'"),
         (CLEAN.replace("size", "Colour"), "two columns have this name"),
         (CLEAN.encode("cp1252"), "line 5: this is not UTF-8 text"),
         (CLEAN.encode("utf-16"), "line 1: this is not UTF-8 text"),
@@ -93,6 +95,7 @@ def test_whole_numbers_are_categories_unless_told(run):
 def test_counts_in_both_forms_equal_the_rows(run):
     rows = train(run, "wind,play\nweak,yes\nweak,yes\nstrong,yes\nstrong,no\n")
     assert train(run, "wind=weak,wind=strong,play\n2,1,yes\n0,1,no\n", "--counts") == rows
+    assert train(run, "play,wind=weak,wind=strong\nyes,2,1\nno,0,1\n", "--counts") == rows
 
 
 def test_the_tokeniser():

@@ -14,7 +14,9 @@ from .exercise_file import Source
 from .students import identity_column, people, student_id
 
 _CANVAS = re.compile(r"(\d+): (.*)", re.DOTALL)
-_MOODLE = re.compile(r"(?:response|antwort|réponse|respuesta|resposta|risposta|回答|作答) ?\d+")
+_MOODLE = re.compile(
+    r"(?:response|antwort|réponse|respuesta|resposta|risposta|回答|作答) ?(\d{1,9})"
+)
 _GOOGLE = ("timestamp", "email address", "username", "score", "total score")
 _FIRST_PART = re.compile(r"([^\W\d]\D{0,19})1(\s?[:：])")
 
@@ -62,7 +64,9 @@ class Responses:
         columns = [fold(name) for name in self.table.columns]
         if any(map(any, sources.values())) or set(map(fold, sources)) & set(columns):
             return {}
-        indexes = [i for i, c in enumerate(columns) if _MOODLE.fullmatch(c) or _CANVAS.match(c)]
+        numbered = {i: int(m[1]) for i, m in enumerate(map(_MOODLE.fullmatch, columns)) if m}
+        indexes = sorted(numbered, key=numbered.__getitem__)
+        indexes = indexes or [i for i, name in enumerate(columns) if _CANVAS.match(name)]
         if columns[0] == "timestamp":
             indexes = [i for i, name in enumerate(columns) if name not in _GOOGLE]
         slots: list[Slot] = []
@@ -71,7 +75,7 @@ class Responses:
                 len(_parts(cells[index])) for _, cells in self._records if _given(cells[index])
             )
             count = counts.most_common(1)[0][0] if counts else 0
-            cloze = count and _MOODLE.fullmatch(columns[index])
+            cloze = count and index in numbered
             slots += [(index, part + 1) for part in range(count)] if cloze else [(index, None)]
         return dict(zip(sources, slots)) if len(slots) == len(sources) else {}
 
