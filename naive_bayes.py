@@ -60,7 +60,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice, repeat
 from numbers import Rational, Real
-from operator import add, getitem, lshift, mul, sub
+from operator import add, getitem, itemgetter, lshift, mul, sub
 from struct import Struct
 from typing import Any, NamedTuple, Protocol, Union
 
@@ -1488,18 +1488,27 @@ class _Scorer:
 
             return _Memo(entry, column.domain) if column.repeats else _Live(entry)
 
-        by_name = _Memo(table, self.model._columns)
-        layout: tuple[int, Any, list[Any]] = -1, getitem, []
+        columns = self.model._columns
+        by_name, width = _Memo(table, columns), len(columns)
+        all_memos = all(isinstance(kind, Categorical) for kind in self.model._kinds.values())
+        lookup: Any = dict.__getitem__ if all_memos else getitem
+        # Full rows go straight to their tables, which are lined up when first needed.
+        by_position: list[Any] = []
+        by_key: Any = None
 
         def read(row: Any) -> Iterator[Any]:
-            nonlocal layout
-            if type(row) is not list and (type(row) is dict or _is_mapping(type(row))):
+            nonlocal by_position, by_key
+            if type(row) is dict and len(row) == width > 1:
+                by_key = by_key or ([by_name[name] for name in columns], itemgetter(*columns))
+                try:
+                    return map(lookup, by_key[0], by_key[1](row))
+                except KeyError:
+                    pass
+            if type(row) is not list and _is_mapping(type(row)):
                 return map(getitem, map(by_name.__getitem__, row), row.values())
-            if len(row) != layout[0]:
-                tables = [by_name[name] for name in _fitting(_positions(self.model), len(row))]
-                all_dicts = all(isinstance(table, dict) for table in tables)
-                layout = len(row), dict.__getitem__ if all_dicts else getitem, tables
-            return map(layout[1], layout[2], row)
+            if len(row) != width or not by_position:
+                by_position = [by_name[name] for name in _fitting(_positions(self.model), len(row))]
+            return map(lookup, by_position, row)
 
         return read
 
@@ -1557,14 +1566,15 @@ class _Scorer:
         ones = [1] * (2 * len(self.labels))
         return self.reader(lambda column: column.ratios(self.labels, self.model._unseen), ones)
 
-    def products(self, row: Row) -> tuple[list[Any], list[int]]:
+    def products(self, row: Row) -> tuple[list[Any], Sequence[int]]:
         """Return each joint's numerator and denominator, unreduced."""
         try:
-            parts = list(map(math.prod, zip(self.tops + self.bottoms, *self.ratios(row))))
+            parts = tuple(zip(self.tops + self.bottoms, *self.ratios(row)))
         except TypeError:
             self.factors(row)  # names the feature of an unhashable cell
             raise
-        tops, bottoms = parts[: len(self.labels)], parts[len(self.labels) :]
+        k = len(self.labels)
+        tops, bottoms = list(map(math.prod, parts[:k])), _denominators(parts[k:])
         if 0 in bottoms:
             for label, top, bottom in zip(self.labels, tops, bottoms):
                 if top and not bottom:
@@ -1599,6 +1609,11 @@ class _Scorer:
             for label in self.labels:
                 factors[label] += column.factors(cell, label, unseen)
         return {label: tuple(some) for label, some in factors.items()}, tuple(left_out)
+
+
+@lru_cache(1)  # they seldom change from row to row
+def _denominators(factors: tuple[tuple[int, ...], ...]) -> Sequence[int]:
+    return tuple(map(math.prod, factors))
 
 
 def _highest(labels: Sequence[Any], joints: Sequence[Any]) -> tuple[Any, ...]:
@@ -1869,9 +1884,9 @@ def _identity(value: Any) -> Any:
 
 def _missing(value: Any) -> bool:
     """Say whether a value is None or NaN."""
-    return value is None or (
-        type(value) is not str and isinstance(value, (float, Real, Decimal)) and value != value
-    )
+    if type(value) is str or type(value) is list:  # much faster than asking Real
+        return False
+    return value is None or (isinstance(value, (float, Real, Decimal)) and value != value)
 
 
 def _is_mapping(row_type: type) -> bool:

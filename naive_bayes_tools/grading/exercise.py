@@ -147,7 +147,9 @@ def _shown(result: Result, digits: int) -> str:
 
 
 def _feedback(finding: Finding, solution: str, digits: int) -> str:
-    causes = [(known.says, result) for known, result in finding.mistakes]
+    causes: list[tuple[str, Result | None]] = [
+        (known.says, result) for known, result in finding.mistakes
+    ]
     text = " Or else: ".join(
         f"{says} Your method: {_shown(result, digits)}." if result else says
         for says, result in causes or [(SENTENCES[finding.verdict], finding.result)]

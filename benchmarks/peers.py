@@ -1,0 +1,151 @@
+"""Our speed beside scikit-learn, NLTK and river, from the same plain lists."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections import Counter
+from fractions import Fraction
+from importlib.metadata import version
+from typing import Any
+
+import nltk
+from river.naive_bayes import MultinomialNB as RiverNB
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import CategoricalNB, MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OrdinalEncoder
+
+from naive_bayes import Classifier, Laplace, MaximumLikelihood, Multinomial
+
+from .timing import heading, race, report, require
+from .workloads import Rows, documents
+
+
+def versions() -> str:
+    return ", ".join(f"{name} {version(name)}" for name in ["scikit-learn", "nltk", "river"])
+
+
+def ours(features: Any = None) -> Classifier:
+    return Classifier(Laplace(1), prior=MaximumLikelihood(), features=features)
+
+
+def categorical(name: str, rows: Rows, labels: list[str]) -> None:
+    heading(name, "ours", "peer", "speed-up")
+    fits = race(
+        [rows, labels],
+        lambda data: ours().fit(*data),
+        lambda data: make_pipeline(OrdinalEncoder(), CategoricalNB()).fit(*data),
+    )
+    report("`fit`, scikit-learn", *fits)
+    model, pipeline = (timed.result for timed in fits)
+    cold, warm, peer = race(
+        rows, lambda data: copy.copy(model).predict(data), model.predict, pipeline.predict
+    )
+    require(cold.result == warm.result == list(peer.result), "labels equal scikit-learn's")
+    report("`predict`, first call, scikit-learn", cold, peer)
+    report("`predict`, warm, scikit-learn", warm, peer)
+
+    array = pipeline[0].transform(rows).astype(int)
+    fit, predict = race(
+        None, lambda _: CategoricalNB().fit(array, labels), lambda _: pipeline[1].predict(array)
+    )
+    report("`fit`, scikit-learn on encoded arrays", fits[0], fit)
+    report("`predict`, scikit-learn on encoded arrays", warm, predict)
+    one_row(rows, labels)
+    exact_joint(model, rows[:2000])
+
+
+def one_row(rows: Rows, labels: list[str]) -> None:
+    """NLTK takes dicts. They are built before the clock starts, and we get the same ones."""
+    dicts = [{f"x{i}": value for i, value in enumerate(row)} for row in rows]
+    model = Classifier(Laplace(Fraction(1, 2))).fit(dicts, labels)
+    peer = nltk.NaiveBayesClassifier.train(list(zip(dicts, labels)))
+    mine, theirs = race(
+        dicts[:2000],
+        lambda data: [model.classify(row) for row in data],
+        lambda data: [peer.classify(row) for row in data],
+    )
+    require(mine.result == theirs.result, "labels equal NLTK's")
+    report("`classify` × 2,000, NLTK", mine, theirs)
+    first = race(dicts[0], lambda row: copy.copy(model).classify(row), lambda _: copy.copy(model))
+    cold = first[0]._replace(seconds=first[0].seconds - first[1].seconds)
+    report("`classify` × 1, first call, NLTK", cold, race(dicts[0], peer.classify)[0])
+
+
+def exact_joint(model: Classifier, rows: Rows) -> None:
+    priors = model.priors()
+    counts = {c: [dict(model.counts(f, c)) for f in model.features] for c in priors}
+    sizes = {c: [sum(t.values()) + len(t) for t in counts[c]] for c in priors}
+    ready = {
+        c: [
+            {v: Fraction(n + 1, size) for v, n in t.items()} for t, size in zip(counts[c], sizes[c])
+        ]
+        for c in priors
+    }
+
+    def from_counts(row: list[str], c: str) -> Any:
+        factors = (Fraction(t[v] + 1, size) for t, v, size in zip(counts[c], row, sizes[c]))
+        return math.prod(factors, start=priors[c])
+
+    def from_ready(row: list[str], c: str) -> Any:
+        return math.prod((t[v] for t, v in zip(ready[c], row)), start=priors[c])
+
+    mine, plain, prepared = race(
+        rows,
+        lambda data: [model.joint(row) for row in data],
+        lambda data: [{c: from_counts(row, c) for c in priors} for row in data],
+        lambda data: [{c: from_ready(row, c) for c in priors} for row in data],
+    )
+    require(mine.result == plain.result == prepared.result, "joints equal the plain product")
+    report("`joint` × 2,000, product of Fractions made from counts", mine, plain)
+    report("`joint` × 2,000, product of Fractions made beforehand", mine, prepared)
+
+
+def text(count: int) -> None:
+    heading(f"{count:,} documents of 80 words", "ours", "peer", "speed-up")
+    texts, labels = documents(count)
+    kinds = {0: Multinomial()}
+    fits = race(
+        [texts, labels],
+        lambda data: ours(kinds).fit([[words] for words in data[0]], data[1]),
+        lambda data: make_pipeline(CountVectorizer(analyzer=iter), MultinomialNB()).fit(*data),
+    )
+    report("`fit`, scikit-learn", *fits)
+    model, pipeline = (timed.result for timed in fits)
+    copies = [copy.copy(model) for _ in range(5)]
+    cold, warm, peer = race(
+        texts,
+        lambda data: copies.pop().predict([words] for words in data),
+        lambda data: model.predict([words] for words in data),
+        pipeline.predict,
+    )
+    require(cold.result == warm.result == list(peer.result), "labels equal scikit-learn's")
+    report("`predict`, first call, scikit-learn", cold, peer)
+    report("`predict`, warm, scikit-learn", warm, peer)
+    stream(texts[: count // 4], labels[: count // 4])
+
+
+def stream(texts: Rows, labels: list[str]) -> None:
+    def run_ours(data: Any) -> list[str]:
+        model, guesses = ours({0: Multinomial()}), []
+        for index, (words, label) in enumerate(zip(*data)):
+            guesses.append(model.classify([words]) if index else label)
+            model.partial_fit([[words]], [label])
+        return guesses
+
+    def run_river(data: Any, drop_unknown: bool = False) -> list[str]:
+        model, guesses = RiverNB(), []
+        for words, label in zip(*data):
+            bag = Counter(words)
+            asked = (
+                {w: n for w, n in bag.items() if w in model.feature_counts} if drop_unknown else bag
+            )
+            guesses.append(model.predict_one(asked) or label)
+            model.learn_one(bag, label)
+        return guesses
+
+    mine, peer = race([texts, labels], run_ours, run_river)
+    # river smooths unknown words where we drop them, so compare labels on a run without them.
+    require(mine.result == run_river([texts, labels], drop_unknown=True), "labels equal river's")
+    report(f"classify, then learn, × {len(texts):,}, river", mine, peer)
