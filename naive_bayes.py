@@ -1480,11 +1480,14 @@ class _Scorer:
         """Return row → its cells' entries. `prepare` gives the function for a column's entries."""
 
         def table(name: Any) -> _Memo | _Live:
-            column = self.column(name)
-            function = lru_cache(None)(lambda: prepare(column))  # a missing cell needs none
+            column, function = self.column(name), None
 
             def entry(cell: Any) -> Any:
-                return missing if _missing(cell) else function()(cell)
+                nonlocal function
+                if _missing(cell):
+                    return missing
+                function = function or prepare(column)
+                return function(cell)
 
             return _Memo(entry, column.domain) if column.repeats else _Live(entry)
 

@@ -18,7 +18,8 @@ def tables() -> None:
     for rows, features, classes in (100_000, 20, 2), (100_000, 20, 5), (50_000, 35, 19):
         name = f"{rows:,} × {features}, {classes} classes"
         peers.categorical(name, *workloads.table(rows, features, classes))
-    path = Path(os.environ.get("NAIVE_BAYES_DATA", "."), "mushroom.csv")
+    beside = Path(__file__).parent.parent.parent / "shared" / "data"
+    path = Path(os.environ.get("NAIVE_BAYES_DATA", beside), "mushroom.csv")
     if path.exists():
         _, *records = csv.reader(path.read_text("utf-8").splitlines())
         peers.categorical("mushroom", [row[:-1] for row in records], [row[-1] for row in records])

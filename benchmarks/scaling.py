@@ -43,7 +43,7 @@ def growth() -> None:
     heading("Ten times the size", "small", "large", "growth")
     rows, labels = table(10_000, 20, 2)
 
-    def fit(count: int, _: object = None) -> None:
+    def fit(count: int) -> None:
         stream = ([cell.upper() for cell in row] for row in islice(cycle(rows), count))
         Classifier().fit(stream, islice(cycle(labels), count))
 
@@ -59,18 +59,18 @@ def growth() -> None:
         train = [partial(command, "train", path, "--output", output) for path in (small, large)]
         _time_and_memory("`train`, 10,000 rows", *train)
         leave = [partial(command, "evaluate", path, "--leave-one-out") for path in (small, large)]
-        report("`evaluate --leave-one-out`, 10,000 rows", *_once_each(leave))
+        report("`evaluate --leave-one-out`, 10,000 rows", *_timed(leave))
     for kind in Multinomial(), Bernoulli():
         work = f"200 × `partial_fit` and `classify`, {type(kind).__name__}, 30,000 words"
         report(work, *(_stream(kind, size) for size in (30_000, 300_000)))
 
 
-def _once_each(jobs: Any, repeats: int = 1) -> list[Timed]:
-    return race(None, *(lambda _, job=job: job() for job in jobs), repeats=repeats)
+def _timed(jobs: Any) -> list[Timed]:
+    return race(None, *(lambda _, job=job: job() for job in jobs), repeats=3)
 
 
 def _time_and_memory(work: str, *jobs: Callable[[], object]) -> None:
-    report(work, *_once_each(jobs, repeats=3))
+    report(work, *_timed(jobs))
     peaks = []
     for job in jobs:
         tracemalloc.start()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import Any
 
-from naive_bayes import Classifier, NaiveBayesError
+from naive_bayes import Categorical, Classifier, NaiveBayesError
 
 from .datasets import Example
 from .documents import Block, Document, Heading, Paragraph, Table
@@ -31,9 +33,12 @@ class Confusion:
             except NaiveBayesError as error:
                 predicted = None
                 self.first_failure = self.first_failure or f"line {line}: {error}"
-            self.classes.setdefault(label)
-            self.cells[label, predicted] += weight
+            self.add(label, predicted, weight)
         return self
+
+    def add(self, actual: Any, predicted: Any, weight: int | Fraction) -> None:
+        self.classes.setdefault(actual)
+        self.cells[actual, predicted] += weight
 
     def correct(self) -> Fraction:
         return sum((self.cells[label, label] for label in self.classes), Fraction(0))
@@ -62,11 +67,51 @@ def cross_validate(model: Classifier, folds: Sequence[Sequence[Example]]) -> Con
     """Test each fold on a model of the others. `model` has learnt them all, and ends that way."""
     confusion = Confusion(model.classes)
     for fold in progress(folds, "testing"):
-        _, rows, labels, weights = zip(*fold)
-        shares = None if set(weights) == {1} else weights
-        confusion.test(model.forget(rows, labels, shares), fold)
-        model.partial_fit(rows, labels, shares)
+        with _without(model, fold):
+            confusion.test(model, fold)
     return confusion
+
+
+@contextmanager
+def _without(model: Classifier, examples: Sequence[Example]) -> Iterator[None]:
+    _, rows, labels, weights = zip(*examples)
+    shares = None if set(weights) == {1} else weights
+    model.forget(rows, labels, shares)
+    yield
+    model.partial_fit(rows, labels, shares)
+
+
+def leave_one_out(model: Classifier, examples: Iterable[Example]) -> Confusion:
+    """Test each row on a model of the others, in one pass.
+
+    What leaving a row out does to a category's likelihoods depends on that row's label,
+    weight and value alone. So the logarithms are kept, and decide all but close calls.
+    """
+    confusion, classes, features = Confusion(model.classes), model.classes, model.features
+    reusable = all(isinstance(kind, Categorical) for kind in model.kinds.values())
+    known: dict[Any, dict[Any, list[float]]] = defaultdict(dict)
+    for example in examples:
+        logs = known[example.label, example.weight] if reusable else {}
+        cells = [(), *zip(features, example.row)] if reusable else []  # () is for the prior
+        if cells and all(map(logs.__contains__, cells)):
+            scores = list(map(math.fsum, zip(*map(logs.__getitem__, cells))))
+            *_, second, best = sorted([-math.inf, *scores])
+            if best - second > 1e-9 * (1 - best):  # far above the error of the sums
+                confusion.add(example.label, classes[scores.index(best)], example.weight)
+                continue
+        with _without(model, [example]), suppress(NaiveBayesError):  # `test` notes the error
+            confusion.test(model, [example])
+            logs.update({cell: _logs(model, classes, cell) for cell in cells if cell not in logs})
+    return confusion
+
+
+def _logs(model: Classifier, classes: Sequence[Any], cell: tuple[Any, ...]) -> list[float]:
+    """Return the log of one cell's likelihood in each class, or of the priors for no cell."""
+    priors = model.log_joint({})
+    if not cell:
+        return [priors.get(label, -math.inf) for label in classes]
+    joints = model.log_joint(dict([cell]))
+    return [joints[c] - priors[c] if priors.get(c, -math.inf) > -math.inf else 0 for c in classes]
 
 
 def report(confusion: Confusion, method: str) -> Document:

@@ -4,25 +4,34 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
-TEN = Fraction(10)
 FULL_WIDTH = {0xFF01 + i: 0x21 + i for i in range(94)} | {ord("−"): ord("-")}
+
+
+@lru_cache(256)
+def power_of_ten(exponent: int) -> Fraction:
+    return Fraction(10) ** exponent
 
 
 def magnitude(x: Fraction) -> int:
     """Return the power of ten of the first digit of x, which is not 0."""
-    guess = math.floor(math.log10(abs(x.numerator)) - math.log10(x.denominator))
-    return next(power for power in (guess + 1, guess, guess - 1) if TEN**power <= abs(x))
+    top, bottom = abs(x.numerator), x.denominator
+    power = math.floor(math.log10(top) - math.log10(bottom)) + 1  # at most 2 too high
+    while top * 10 ** max(-power, 0) < bottom * 10 ** max(power, 0):
+        power -= 1
+    return power
 
 
 def last_place(x: Fraction, digits: int) -> Fraction:
     """Return what the last of x's first significant `digits` is worth."""
-    return TEN ** (magnitude(x) - digits + 1) if x else Fraction(1)
+    return power_of_ten(magnitude(x) - digits + 1 if x else 0)
 
 
 def round_to(x: Fraction, unit: Fraction) -> Fraction:
     """Round to a multiple of `unit`, with halves going up as they do at school."""
-    return math.floor(x / unit + Fraction(1, 2)) * unit
+    top, bottom = x.numerator * unit.denominator, x.denominator * unit.numerator
+    return Fraction((2 * top + bottom) // (2 * bottom) * unit.numerator, unit.denominator)
 
 
 def decimal(x: Fraction | float, digits: int = 4, *, zeros: bool = False) -> str:
@@ -31,11 +40,12 @@ def decimal(x: Fraction | float, digits: int = 4, *, zeros: bool = False) -> str
     >>> decimal(Fraction(1, 15)), decimal(Fraction(3, 2)), decimal(Fraction(1, 3 * 10**400))
     ('0.06667', '1.5', '3.333e-401')
     """
-    x = Fraction(x)
-    if x <= 0:
+    x = Fraction(x) if isinstance(x, float) else x
+    if x.numerator <= 0:
         return "-" + decimal(-x, digits, zeros=zeros) if x else "0"
     x = round_to(x, last_place(x, digits))
-    power, figures = magnitude(x), str(x // last_place(x, digits))
+    power = magnitude(x)
+    figures = str(x // power_of_ten(power - digits + 1))
     figures = figures if zeros else figures.rstrip("0")
     if not -5 < power < 15:
         return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{power}"

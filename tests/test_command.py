@@ -2,17 +2,20 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+import oracle
 import pytest
 from support import EXAMPLES, LI_HANG_CSV, ROOT, as_csv
 
-from naive_bayes import Classifier
+from naive_bayes import Categorical, Classifier
 from naive_bayes_tools import progress
 from naive_bayes_tools.datasets import Example
-from naive_bayes_tools.evaluation import make_folds
+from naive_bayes_tools.evaluation import leave_one_out, make_folds
 
 WEATHER, MAIL = EXAMPLES / "weather.csv", EXAMPLES / "mail.csv"
 FRUIT = """\
@@ -112,6 +115,29 @@ def test_leaving_one_out_equals_refitting(run, table, options):
     run.write("all.csv", "".join([header, *rows]))
     for method in "--leave-one-out", f"--folds {len(rows)}":
         assert f": {right} of {len(rows)} " in run(f"evaluate all.csv {method} {options}").out
+
+
+@pytest.mark.parametrize("seed", range(45))
+def test_leaving_one_out_agrees_with_the_oracle(seed):
+    rng, estimator = random.Random(seed), oracle.ESTIMATORS[seed % 9]
+    examples = [
+        Example(
+            line,
+            rng.choices([*"aaabbbc", None, line], k=2),
+            rng.choice("AAABBC"),
+            rng.choice([1, 1, 2]),
+        )
+        for line in range(rng.randint(2, 50))
+    ]
+    kinds, expected = {"x": Categorical(), "y": Categorical()}, Counter()
+    named = [(dict(zip(kinds, row)), label, weight) for _, row, label, weight in examples]
+    for index, (row, label, weight) in enumerate(named):
+        scores = oracle.joints(estimator, kinds, named[:index] + named[index + 1 :], row) or {}
+        expected[label, max((c for c in scores if scores[c][0]), key=scores.get, default=None)] += (
+            weight
+        )
+    model = Classifier(estimator, features=kinds, unseen="skip").fit(*oracle.columns(named))
+    assert leave_one_out(model, examples).cells == expected
 
 
 def test_folds_are_the_same_on_every_python():

@@ -5,10 +5,13 @@ import re
 from pathlib import Path
 
 import pytest
+from support import ROOT
+
+FOLDER = Path(os.environ.get("NAIVE_BAYES_DATA", ROOT.parent / "shared" / "data")).resolve()
 
 
 def table(name):
-    path = Path(os.environ.get("NAIVE_BAYES_DATA", "absent"), f"{name}.csv").resolve()
+    path = FOLDER / f"{name}.csv"
     if not path.exists():
         pytest.skip(f"NAIVE_BAYES_DATA has no {name}.csv")
     return path

@@ -13,7 +13,7 @@ from naive_bayes import Categorical, Classifier, NaiveBayesError
 
 from ..datasets import Dataset
 from ..documents import RENDERERS, Document, Heading
-from ..evaluation import Confusion, cross_validate, make_folds, report
+from ..evaluation import Confusion, cross_validate, leave_one_out, make_folds, report
 from ..files import write_files
 from ..models import is_saved_model, load_model
 from ..numerals import decimal, in_full
@@ -112,7 +112,7 @@ def evaluate(arguments: Namespace) -> None:
             f"Tested on {arguments.test}.",
         )
     elif arguments.leave_one_out:
-        confusion = cross_validate(model, [[example] for example in dataset.examples()])
+        confusion = leave_one_out(model, dataset.examples())
         method = "Each row was left out in turn."
     else:
         count = min(10, dataset.size) if arguments.folds is None else arguments.folds

@@ -34,6 +34,8 @@ def closeness(reading: Reading, key: Fraction, digits: int, rough: bool = False)
         return "rounded" if rough and 2 * gap <= last_place(key, digits) else None
     if value == unit == 1:
         unit /= 10  # else a column of ones would be a rounding of every key above 1/2
+    if reading.digits < 11 and not reading.padding and gap > 2 * unit:
+        return None  # most comparisons end here
     enough = reading.digits >= digits
     cut_off = value < key < value + unit
     if reading.cut and cut_off:

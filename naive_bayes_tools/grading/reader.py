@@ -8,7 +8,7 @@ from fractions import Fraction
 from naive_bayes import NaiveBayesError
 
 from ..names import shorten
-from ..numerals import TEN
+from ..numerals import power_of_ten
 from .notation import plain
 from .precision import Reading, agree
 
@@ -186,10 +186,10 @@ class _Parser:
             raise Unreadable(f"the comma in {found[0]} could mark decimals or thousands")
         self.at = found.end()
         places = found["places"] or ""
-        figures, unit = found["whole"] + places, TEN ** -len(places)
+        figures, unit = found["whole"] + places, power_of_ten(-len(places))
         padding = 0 if places else min(len(figures) - len(figures.rstrip("0")), 20)
         digits, cut = len(figures.lstrip("0")), bool(found["cut"])
         reading = Reading(int(figures) * unit, unit, digits, cut, padding)
         if repeat := found["repeat"]:
             reading = Reading(reading.value + unit * int(repeat) / (10 ** len(repeat) - 1))
-        return _scaled(reading, _power(TEN, int(found["exponent"] or 0)))
+        return _scaled(reading, _power(Fraction(10), int(found["exponent"] or 0)))
