@@ -14,9 +14,7 @@ from .exercise_file import Source
 from .students import identity_column, people, student_id
 
 _CANVAS = re.compile(r"(\d+): (.*)", re.DOTALL)
-_MOODLE = re.compile(
-    r"(?:response|antwort|réponse|respuesta|resposta|risposta|回答|作答) ?(\d{1,9})"
-)
+_MOODLE = re.compile(r"response (\d{1,9})")
 _GOOGLE = ("timestamp", "email address", "username", "score", "total score")
 _FIRST_PART = re.compile(r"([^\W\d]\D{0,19})1(\s?[:：])")
 

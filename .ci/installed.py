@@ -1,0 +1,30 @@
+"""Check an installed copy, from outside the checkout."""
+
+import pkgutil
+import subprocess
+import sys
+from fractions import Fraction
+from importlib import import_module, metadata
+from pathlib import Path
+
+from naive_bayes_estimators import WittenBell
+
+import naive_bayes_tools
+from naive_bayes import Classifier
+from naive_bayes_tools.plugins import registered
+
+assert Path(naive_bayes_tools.__file__).is_relative_to(sys.prefix)
+installed = {each.metadata["Name"] for each in metadata.distributions()}
+assert installed - {"pip", "setuptools"} == {"exact-naive-bayes"}, installed
+
+for module in pkgutil.walk_packages(naive_bayes_tools.__path__, "naive_bayes_tools."):
+    if not module.name.endswith("__main__"):
+        import_module(module.name)
+assert len([load() for load in registered().values()]) == 7
+model = Classifier(WittenBell()).fit([["a"], ["b"]], "AB")
+assert model.likelihood(0, "a", "A") == Fraction(3, 4)
+
+command = [Path(sys.executable).with_name("naive-bayes"), "explain"]
+assert b"28/459" in subprocess.check_output(command)
+assert b"1/12" in subprocess.check_output([*command, "--estimator", "mle", "--prior", "uniform"])
+print("the command and the plug-ins work, with no dependency")
