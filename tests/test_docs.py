@@ -1,0 +1,88 @@
+"""The examples in the README, the manual and the docstrings run as written."""
+
+import doctest
+import importlib
+import os
+import pkgutil
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES, ROOT
+
+import naive_bayes_tools
+from naive_bayes_tools.documents import RENDERERS, Bullets, Document
+from naive_bayes_tools.grading import MISTAKES, VERDICTS
+from naive_bayes_tools.grading.classroom.exercise_file import ExerciseFile
+from naive_bayes_tools.grading.marks import accepted_forms
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page, language):
+    text = PAGES[page].read_text("utf-8")
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
+
+
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
+def test_python_examples(page):
+    examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page, page, 0)
+    assert doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed == 0
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+def test_command_examples(page):
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    for command, expected in re.findall(
+        r"^\$ (.*)\n((?:[^$].*\n)*)", blocks(page, "console"), re.M
+    ):
+        name, *arguments = shlex.split(command.partition(" > ")[0])
+        if name == "cd":
+            os.chdir(*arguments)
+            continue
+        if name == "cat":
+            output = Path(*arguments).read_text("utf-8")
+        else:
+            program = {"naive-bayes": ["-m", "naive_bayes_tools"], "python3": []}[name]
+            line = [sys.executable, "-S", *program, *arguments]
+            output = subprocess.check_output(line, env=environment, encoding="utf-8")
+        assert doctest.OutputChecker().check_output(
+            expected.strip() or "...", output.strip(), FLAGS
+        ), output
+
+
+def test_docstrings():
+    found = pkgutil.walk_packages(naive_bayes_tools.__path__, "naive_bayes_tools.")
+    names = [module.name for module in found if not module.name.endswith("__main__")]
+    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    assert sum(result.failed for result in results) == 0 < sum(r.attempted for r in results)
+
+
+def test_the_exercise_file_example():
+    Path("examples/e.ini").write_text(blocks("classroom.md", "ini"), "utf-8")
+    assert ExerciseFile(Path("examples/e.ini")).exercise.grade({"b": "0.3"})["b"].points == 1.5
+
+
+def test_the_grading_page_is_complete():
+    page = PAGES["grading.md"].read_text("utf-8")
+    assert all(f"`{name}`" in page for name in [*VERDICTS, *(known.name for known in MISTAKES)])
+    forms = RENDERERS["markdown"](Document("", [Bullets(accepted_forms(2))]))
+    assert forms.partition("\n\n")[2] in page
+
+
+def test_links_lead_somewhere():
+    for page in PAGES.values():
+        for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            text = (page.parent / (target or page.name)).read_text("utf-8")
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text.lower()
