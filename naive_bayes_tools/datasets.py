@@ -22,7 +22,7 @@ from naive_bayes import (
 )
 
 from .cells import Profile, Spellings, number, tokenise
-from .names import fold, listing
+from .names import counted, fold, listing
 from .options import Options
 from .progress import progress
 from .tables import Table
@@ -220,10 +220,10 @@ class Dataset:
         for name, kind in self.kinds.items():
             kinds.setdefault(type(kind).__name__, []).append(name)
         parts = [
-            f"{self.size:,} rows",
+            counted(self.size, "row"),
             f"label: {self.table.columns[self.layout.label]}",
             *(f"{kind}: {listing(names, 6)}" for kind, names in kinds.items()),
-            f"{sum(self._missing[index] for index in self.layout.features):,} missing cells",
+            counted(sum(self._missing[index] for index in self.layout.features), "missing cell"),
         ]
         if self.table.titles:
             parts.append(f"skipped above the table: line {listing(self.table.titles)}")

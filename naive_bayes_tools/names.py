@@ -28,6 +28,10 @@ def shorten(text: str, limit: int = 60) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
 def listing(items: Iterable[Any], limit: int = 10) -> str:
     names = [shorten(str(item)) for item in items]
     more = f" and {len(names) - limit:,} more" if len(names) > limit else ""

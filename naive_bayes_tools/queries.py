@@ -13,7 +13,7 @@ from naive_bayes import Categorical, Classifier, Gaussian, NaiveBayesError
 
 from .cells import Matcher, number, tokenise
 from .datasets import Example, Reader, amount, read_cell, required
-from .names import fold, listing, pick, unknown
+from .names import counted, fold, listing, pick, unknown
 from .options import Options
 from .progress import progress
 from .tables import Table, located
@@ -63,7 +63,7 @@ def parse_query(text: str, model: Classifier, options: Options) -> dict[Any, Any
         texts = dict(zip(features, cells))
     else:
         raise NaiveBayesError(
-            f"{len(cells)} values for {len(features)} features: {listing(features)}"
+            f"{counted(len(cells), 'value')} for the features {listing(features)}"
         )
     readers, query = _readers(model, options, separator), {}
     for feature, cell in texts.items():

@@ -20,7 +20,7 @@ from typing import Any
 
 from naive_bayes import NaiveBayesError
 
-from .names import pick
+from .names import counted, pick
 from .spreadsheet import unguard
 
 MAX_CELL = 2**24  # characters
@@ -114,9 +114,8 @@ class Table:
             if line >= self._start and any(cells):
                 if len(cells) < width or any(cells[width:]):
                     count = len(cells) if len(cells) < width else _used(cells)
-                    raise self.error(
-                        line, f"the row has {count} cells, but line {self.first_line} has {width}"
-                    )
+                    expected = f"line {self.first_line} has {width}"
+                    raise self.error(line, f"the row has {counted(count, 'cell')}, but {expected}")
                 yield line, cells[:width]
 
     def index(self, column: str) -> int:

@@ -219,6 +219,26 @@ def test_google_forms(grade):
     assert "d from What is P(-1, x)?" in outcome.err
 
 
+def test_a_form_with_a_name_question(grade):
+    grade("Timestamp,Name,Joint?,Class?\n1/5/2026,One,1/15,-1\n", options="--student name")
+    assert totals() == {"One": "3"}
+
+
+def test_a_dash_can_be_a_class(grade, run):
+    run.write("li_hang.csv", LI_HANG_CSV.replace(",-1", ",-").replace(",1\n", ",+\n"))
+    exercise = EXERCISE.replace("= -1", "= -")
+    grade("student,d,g\ns1,-,-\ns2,-,+\n", exercise)
+    assert totals() == {"s1": "1", "s2": "0"}
+    grade([[*MOODLE, "Response 1", "Response 2"], moodle("a@example.org", "-", "-")], exercise)
+    assert totals() == {"a@example.org": ""}
+
+
+def test_a_column_of_ones_is_not_taken_for_the_ids(grade, run):
+    run.write("roster.csv", "id\n1\n2\n3\n")
+    grade("attempt,who,d,g\n1,1,,\n1,2,,-1\n1,9,,\n", options="--roster roster.csv")
+    assert totals() == {"1": "0", "2": "1", "3": "", "9": "0"}
+
+
 def test_students_are_never_told_apart_by_a_guess(grade):
     rows = "Surname,First name,d,g\nOne,A,1/15,-1\nOne,B,,\n"
     assert "pass --student COL" in grade(rows).err
@@ -252,9 +272,9 @@ def decide(decisions, separator=",", encoding="utf-8"):
 def test_a_decision_is_made_once_and_never_lost(grade, separator, encoding):
     grade(UNREADABLE)
     assert sorted(row["students"] for row in read_csv("out/review.csv")) == [
-        "1: s3",
-        "1: s4",
-        "2: s1, s2",
+        "1 in all: s3",
+        "1 in all: s4",
+        "2 in all: s1, s2",
     ]
     decisions = {"15-Jan": {"read_as": "'1/15", "note": "asked"}, "1月15日": {"points": "1,5"}}
     decide(decisions, separator, encoding)

@@ -183,7 +183,7 @@ def test_weights_and_numeric_columns(run):
     [
         ("explain none.csv --query 2,S", "none.csv: No such file"),
         ("explain t.csv", "needs --query"),
-        ("explain t.csv --query 2", "1 values for 2 features"),
+        ("explain t.csv --query 2", "1 value for the features X1, X2"),
         ("explain t.csv --query 2,Z", "feature 'X2': unknown value 'Z'"),
         ("explain t.csv --query X3=1", "unknown feature 'X3'"),
         ("explain --estimator laplace:-1", "λ must be 0 or more"),
@@ -210,6 +210,18 @@ def test_bad_input_gets_one_line(run, line, message):
     run.write("negative.csv", FRUIT.replace("\n0,", "\n-1,"))
     run.write("uneven.csv", FRUIT.replace("400", "401"))
     assert message in run.refuses(line)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdin"), reason="no file name for standard input")
+def test_a_table_from_a_pipe():
+    command = [sys.executable, "-m", "naive_bayes_tools", "explain", "/dev/stdin", "--query", "2,S"]
+    assert b"28/459" in subprocess.check_output(command, cwd=ROOT, input=LI_HANG_CSV.encode())
+
+
+def test_rows_with_no_answer_count_as_wrong(run):
+    run.write("t.csv", "x,y\na,A\na,A\nb,B\n")
+    out = run("evaluate t.csv --leave-one-out --unseen error").out
+    assert all(part in out for part in ["2 of 3", "(no answer)", "line 4", "unseen value 'b'"])
 
 
 def test_a_closed_pipe_is_quiet():

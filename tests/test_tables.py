@@ -98,5 +98,18 @@ def test_counts_in_both_forms_equal_the_rows(run):
     assert train(run, "play,wind=weak,wind=strong\nyes,2,1\nno,0,1\n", "--counts") == rows
 
 
+def test_counts_with_class_sizes(run):
+    both = train(run, "long,not_long,fruit\n4,1,a\n0,3,b\n", "--counts")
+    assert train(run, "long,n,fruit\n4,5,a\n0,3,b\n", "--counts --weight n") == both
+    run.write("t.csv", "long,n,fruit\n6,5,a\n")
+    assert "line 2, column 'n'" in run.refuses("train t.csv --counts --weight n --output m.json")
+
+
+def test_an_unnamed_index_column_is_not_a_feature_in_silence(run):
+    indexed = "".join(f"{n or ''},{line}\n" for n, line in enumerate(CLEAN.splitlines()))
+    assert "pass --ignore 1" in run.refuses("train --output m.json", run.write("t.csv", indexed))
+    assert train(run, indexed, "--ignore 1") == train(run, CLEAN)
+
+
 def test_the_tokeniser():
     assert tokenise("Straße, CAFE\u0301! It’s ３ हिन्दी") == ["strasse", "café", "its", "3", "हिन्दी"]

@@ -16,6 +16,7 @@ from ..documents import RENDERERS, Document, Heading
 from ..evaluation import Confusion, cross_validate, leave_one_out, make_folds, report
 from ..files import write_files
 from ..models import is_saved_model, load_model
+from ..names import counted
 from ..numerals import decimal, in_full
 from ..options import Options
 from ..plugins import describe
@@ -85,7 +86,8 @@ def predict(arguments: Namespace) -> None:
             )
             output.write(csv_line([*cells, winners[0], *figures]))
             count, ties = count + 1, ties + (len(winners) > 1)
-        say(f"{queries.summary()}; {count:,} rows, {ties:,} exact ties (the first class wins)")
+        tied = f"; {counted(ties, 'exact tie')}, where the first class wins" if ties else ""
+        say(f"{queries.summary()}; {counted(count, 'row')}{tied}")
         output.seek(0)
         shutil.copyfileobj(output, sys.stdout)
 

@@ -20,7 +20,7 @@ from ..grading.classroom.review import Review
 from ..grading.classroom.sheets import student_files
 from ..grading.classroom.students import file_names, read_roster
 from ..grading.classroom.variants import Generator
-from ..names import listing
+from ..names import counted, listing
 from ..progress import progress
 from .console import say
 
@@ -47,22 +47,19 @@ def generate(arguments: Namespace) -> None:
     write_files(output, files, inputs=[file.path, file.table, arguments.roster])
     if generator.hidden:
         say(f"these mistakes cannot be made to show here: {', '.join(generator.hidden)}")
-    say(f"wrote {len(students):,} variants to {output / 'sheets'}; keep {output / 'keys'} private")
+    say(f"wrote {counted(len(students), 'variant')} to {output}; hand out sheets/, but not keys/")
 
 
 def grade(arguments: Namespace) -> None:
     """Mark a class's answers, and write marks, feedback and a report."""
     file, output = ExerciseFile(arguments.exercise), arguments.output
-    file.exercise  # noqa: B018  # its errors come before any in the answers
     keys = read_keys(arguments.keys) if arguments.keys else {}
     if arguments.keys and not keys:
         raise NaiveBayesError(f"{arguments.keys} holds no .ini file; pass the folder named keys")
     expected = set(keys)
     if arguments.roster:
         expected.update(read_roster(arguments.roster, None, arguments.encoding))
-    responses = Responses(
-        arguments.answers, file.sources, arguments.student, arguments.encoding, expected
-    )
+    responses = Responses(arguments.answers, file, arguments.student, arguments.encoding, expected)
     say(responses.summary())
     review = Review(output / "review.csv")
     results = mark_class(file, responses, review, expected, keys)
@@ -79,7 +76,7 @@ def grade(arguments: Namespace) -> None:
         say(f"warning: {warning}")
     if count := review.undecided():
         say(f"to decide ({count:,}): fill in points or read_as in {review.path}, and run again")
-    say(f"graded {len(results.scripts):,} students into {output}; start with report.html")
+    say(f"graded {counted(len(results.scripts), 'student')} into {output}; start with report.html")
 
 
 def _our_feedback(output: Path) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from fractions import Fraction
 from typing import Any
 
@@ -47,7 +48,7 @@ class Exercise:
         self.mistakes = (*MISTAKES, *mistakes)
         if not all(isinstance(rule, Mistake) for rule in self.mistakes):
             raise TypeError("each of the mistakes must be a function under @mistake(...)")
-        self.working = right_working(model.__copy__(), query)
+        self.working = right_working(copy(model), query)
         self.points: dict[str, Fraction] = {}
         for name, question in self.questions.items():
             with located(f"question {name!r}"):

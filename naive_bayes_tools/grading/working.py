@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Union
 
-from naive_bayes import Classifier, Explanation, Factor, Laplace, MaximumLikelihood
+from naive_bayes import Classifier, Explanation, Factor, Gaussian, Laplace, MaximumLikelihood
 
 from ..documents import Ratio
 from ..numerals import brief, decimal
@@ -109,7 +109,8 @@ def right_working(model: Classifier, query: Any) -> Working:
     stated: dict[Question, Result] = {}
     for across in zip(*explanation.factors.values()):
         feature = across[0].feature
-        lam = lam_of(getattr(kinds[feature], "estimator", "density") or model.estimator)
+        kind = kinds[feature]
+        lam = None if isinstance(kind, Gaussian) else lam_of(kind.estimator or model.estimator)
         sums = sum(factor.count for factor in across), sum(factor.total for factor in across)
         for label, factor in zip(labels, across):
             step = Step(_result(factor), factor, label, lam, *sums)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...names import fold
 from ...progress import progress
+from ..exercise import Exercise
 from ..marks import Mark
 from .exercise_file import ExerciseFile
 from .keys import own_exercise
@@ -56,23 +57,24 @@ def mark_class(
         if keys and student not in keys:
             continue
         exercise = own_exercise(file, keys[student]) if keys else file.exercise
-        titles = {name: exercise.title(name) for name in exercise.questions}
-        tried = [n for n, attempt in enumerate(attempts) if any(attempt.answers.values())] or [0]
-        counted = {"best": tried, "first": tried[:1], "last": tried[-1:]}[file.attempts]
-        candidates = [
-            Script(
-                review.grade(exercise, student, attempts[n].answers),
-                titles,
-                attempts[n].details,
-                n + 1,
-                len(attempts),
-            )
-            for n in counted
-        ]
-        scripts[student] = max(candidates, key=lambda script: _promise(script, exercise.points))
+        scripts[student] = _script(exercise, student, attempts, file.attempts, review)
     unknown = [s for s in submitted if s not in expected] if expected else responses.nameless
     unknown += [student for student in submitted if student not in scripts and student in expected]
     return Results(file, scripts, sorted(unknown), sorted(set(expected) - set(submitted)))
+
+
+def _script(
+    exercise: Exercise, student: str, attempts: list[Attempt], rule: str, review: Review
+) -> Script:
+    titles = {name: exercise.title(name) for name in exercise.questions}
+
+    def graded(index: int) -> Script:
+        marks = review.grade(exercise, student, attempts[index].answers)
+        return Script(marks, titles, attempts[index].details, index + 1, len(attempts))
+
+    tried = [index for index, each in enumerate(attempts) if any(each.answers.values())] or [0]
+    candidates = {"best": tried, "first": tried[:1], "last": tried[-1:]}[rule]
+    return max(map(graded, candidates), key=lambda script: _promise(script, exercise.points))
 
 
 def _promise(script: Script, points: Mapping[str, Fraction]) -> tuple[Fraction, bool]:

@@ -71,11 +71,11 @@ def rolls(results: Results) -> dict[str, list[str]]:
 def report(results: Results) -> Document:
     totals = [t for script in results.scripts.values() if (t := script.total()) is not None]
     summary = (
-        f"{len(results.scripts):,} students were graded, out of {points_text(results.out_of())}."
+        f"Students graded: {len(results.scripts):,}. Full marks: {points_text(results.out_of())}."
     )
     if totals:
         mean, median = decimal(statistics.mean(totals), 3), points_text(statistics.median(totals))
-        summary += f" The {len(totals):,} finished totals have mean {mean} and median {median}."
+        summary += f" Finished totals: {len(totals):,}, with mean {mean} and median {median}."
     blocks: list[Block] = [
         Paragraph(f"{summary} {convention(results.file.exercise.working.model)}"),
         *(Paragraph(text, warning=True) for text in warnings(results)),

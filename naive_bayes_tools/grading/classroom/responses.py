@@ -8,9 +8,10 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ...names import fold, pick, shorten
+from ...names import counted, fold, pick, shorten
 from ...tables import Table, located
-from .exercise_file import Source
+from ..questions import Prediction
+from .exercise_file import ExerciseFile, Source
 from .students import identity_column, people, student_id
 
 _CANVAS = re.compile(r"(\d+): (.*)", re.DOTALL)
@@ -33,23 +34,25 @@ class Responses:
     def __init__(
         self,
         path: Path,
-        sources: Mapping[str, Source],
+        file: ExerciseFile,
         student: str | None = None,
         encoding: str | None = None,
         known: Collection[str] = (),
     ) -> None:
+        self._exercise = file.exercise
         self.table = table = Table(path, encoding, spaces=False)
         self._records = list(people(table))
         if not self._records:
             raise table.error(table.first_line, "there are no answers below this header")
-        self.slots = self._in_order(sources) or self._by_name(sources)
+        named = None if student is None else table.index(student)
+        self.slots = self._in_order(file.sources, named) or self._by_name(file.sources)
         taken = {index for index, _ in self.slots.values()}
         self.identity = identity_column(table, student, taken, known)
         self.nameless: list[str] = []
         self.attempts: dict[str, list[Attempt]] = {}
         names = [(i, fold(name)) for i, name in enumerate(table.columns) if i not in taken]
         for line, cells in self._records:
-            answers = {name: self._answer(line, cells, *slot) for name, slot in self.slots.items()}
+            answers = {name: self._answer(name, line, cells) for name in self.slots}
             who = student_id(cells[self.identity])
             if not who:
                 self.nameless.append(who := f"(no id, line {line})")
@@ -57,7 +60,7 @@ class Responses:
             order = details.get("attempt", "").zfill(9), line
             self.attempts.setdefault(who, []).append(Attempt(answers, order, details))
 
-    def _in_order(self, sources: Mapping[str, Source]) -> dict[str, Slot]:
+    def _in_order(self, sources: Mapping[str, Source], identity: int | None) -> dict[str, Slot]:
         """Pair the questions with an export's answers, if nothing is named and the numbers fit."""
         columns = [fold(name) for name in self.table.columns]
         if any(map(any, sources.values())) or set(map(fold, sources)) & set(columns):
@@ -66,13 +69,12 @@ class Responses:
         indexes = sorted(numbered, key=numbered.__getitem__)
         indexes = indexes or [i for i, name in enumerate(columns) if _CANVAS.match(name)]
         if columns[0] == "timestamp":
-            indexes = [i for i, name in enumerate(columns) if name not in _GOOGLE]
+            indexes = [i for i, name in enumerate(columns) if name not in _GOOGLE and i != identity]
         slots: list[Slot] = []
         for index in indexes:
-            counts = Counter(
-                len(_parts(cells[index])) for _, cells in self._records if _given(cells[index])
-            )
-            count = counts.most_common(1)[0][0] if counts else 0
+            given = (cells[index] for _, cells in self._records if cells[index] not in ("", "-"))
+            counts = Counter(len(_parts(cell)) for cell in given)
+            count = max(counts, key=counts.__getitem__, default=0)
             cloze = count and index in numbered
             slots += [(index, part + 1) for part in range(count)] if cloze else [(index, None)]
         return dict(zip(sources, slots)) if len(slots) == len(sources) else {}
@@ -85,10 +87,8 @@ class Responses:
         slots = {}
         for name, index in indexes.items():
             sharing = [other for other in indexes if indexes[other] == index]
-            slots[name] = (
-                index,
-                sources[name].part or (sharing.index(name) + 1 if sharing[1:] else None),
-            )
+            in_turn = sharing.index(name) + 1 if len(sharing) > 1 else None
+            slots[name] = index, sources[name].part or in_turn
         return slots
 
     def _column(self, question: str, name: str) -> int:
@@ -103,16 +103,24 @@ class Responses:
         with located(f"{table.path}: set 'column' in [question {question}]"):
             return table.columns.index(pick("column", name, table.columns))
 
-    def _answer(self, line: int, cells: list[str], index: int, part: int | None) -> str:
-        text = cells[index] if _given(cells[index]) else ""
+    def _answer(self, name: str, line: int, cells: list[str]) -> str:
+        index, part = self.slots[name]
+        text, from_moodle = cells[index], _MOODLE.fullmatch(fold(self.table.columns[index]))
         parts = _parts(text)
-        if not text or part is None:
-            lone = len(parts) == 1 and _MOODLE.fullmatch(fold(self.table.columns[index]))
-            return parts[0] if lone else text
-        if not _FIRST_PART.match(text) or 0 < len(parts) < part:
-            problem = f"expected a cloze answer with a part {part}, not {shorten(text)!r}"
-            raise self.table.error(line, problem, index)
-        return parts[part - 1] if parts else text  # whole, it cannot be read and goes to review
+        if part and text not in ("", "-"):
+            if not _FIRST_PART.match(text) or 0 < len(parts) < part:
+                problem = f"expected a cloze answer with a part {part}, not {shorten(text)!r}"
+                raise self.table.error(line, problem, index)
+            text = parts[part - 1] if parts else text  # whole, it is unreadable and goes to review
+        elif from_moodle and len(parts) == 1:
+            text = parts[0]
+        if text != "-":
+            return text
+        # A dash is no answer, unless the classes are + and -. Moodle writes it for both.
+        asks_class = isinstance(self._exercise.questions[name], Prediction)
+        if asks_class and "-" in self._exercise.working.priors:
+            return "the class -, or no answer" if from_moodle else text
+        return ""
 
     def summary(self) -> str:
         columns = self.table.columns
@@ -121,12 +129,8 @@ class Responses:
             for name, (index, part) in self.slots.items()
             if fold(name) != fold(columns[index])
         ]
-        rows = f"{len(self._records):,} rows of {len(self.attempts):,} students"
+        rows = f"{counted(len(self._records), 'row')} of {counted(len(self.attempts), 'student')}"
         return "; ".join([f"{self.table.path}: {rows}, by {columns[self.identity]}", *places])
-
-
-def _given(cell: str) -> bool:
-    return cell not in ("", "-")  # Moodle writes a dash for no answer
 
 
 def _parts(cell: str) -> list[str]:
@@ -136,6 +140,4 @@ def _parts(cell: str) -> list[str]:
         return []
     pieces = re.split(rf"; ?{re.escape(first[1])}(\d+){re.escape(first[2])}", cell[first.end() :])
     in_order = pieces[1::2] == [str(number + 2) for number in range(len(pieces) // 2)]
-    return (
-        [part.strip() if _given(part.strip()) else "" for part in pieces[::2]] if in_order else []
-    )
+    return [part.strip() for part in pieces[::2]] if in_order else []

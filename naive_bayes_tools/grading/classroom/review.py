@@ -45,7 +45,8 @@ class Review:
         # Whatever encoding the spreadsheet saved in, ids and numbers are ASCII.
         table = Table(self.path, spaces=False, errors="replace")
         names = [fold(name) if fold(name) in COLUMNS else name for name in table.columns]
-        table.index("id"), table.index("points")
+        for needed in "id", "points":
+            table.index(needed)
         if len(set(names)) < len(names):
             raise table.error(table.first_line, "each column needs a name of its own")
         self.columns += [name for name in names if name not in COLUMNS]
@@ -106,7 +107,7 @@ class Review:
         rows = {case: {**row, "students": ""} for case, (_, row) in self._old.items()}
         for case, (row, keys, students) in self._cases.items():
             key = "differs by student" if len(keys) > 1 else min(keys)
-            who = f"{len(students)}: {listing(students, 5)}"
+            who = f"{len(students)} in all: {listing(students, 5)}"  # 1: 07 would open as a time
             rows[case] = {**rows.get(case, {}), **row, "key": key, "students": who}
         order = sorted(
             rows.values(), key=lambda r: (bool(_decided(r)), r.get("question", ""), r["id"])

@@ -12,7 +12,7 @@ from .exercise_file import FORMAT, ExerciseFile
 from .ini import ini_text, joined
 from .variants import Variant
 
-_INHERITED = ("title", "query", "estimator", "prior", "unseen", "digits", "attempts", "missing")
+_INHERITED = ("title", "estimator", "prior", "unseen", "digits", "attempts")
 
 
 def student_files(file: ExerciseFile, variant: Variant, student: str, name: str) -> dict[str, str]:
@@ -72,13 +72,16 @@ def _solution(file: ExerciseFile, variant: Variant, student: str) -> Document:
 
 
 def _key(file: ExerciseFile, variant: Variant, student: str, name: str) -> str:
-    main = {
+    work = variant.exercise.working
+    main = {  # every cell of our own table is meant as it stands
         "format": str(FORMAT),
         "student": student,
         "table": f"{name}.csv",
         "header": "yes",
         "categorical": joined(_header(variant)[:-1]),
-        "case": file.options.case or "merge",
+        "case": "keep",
+        "missing": "",
+        "query": joined(work.query.get(feature) or "" for feature in work.model.features),
         **{key: text for key, text in file.main.values.items() if key in _INHERITED},
     }
     sections = [file.credit, *file.questions.values()]

@@ -38,11 +38,10 @@ def identity_column(
         return table.index(name)
     spare = [index for index in range(len(table.columns)) if index not in taken]
     usual = [index for each in _IDENTITIES for index in spare if fold(table.columns[index]) == each]
-    hits = Counter(dict.fromkeys(usual + spare, 0))
-    for _, cells in people(table) if known else ():
-        hits.update(index for index in spare if student_id(cells[index]) in known)
+    rows = [cells for _, cells in people(table)] if known else []
+    hits = {i: len({student_id(row[i]) for row in rows}.intersection(known)) for i in usual + spare}
     if any(hits.values()):
-        return hits.most_common(1)[0][0]
+        return max(hits, key=hits.__getitem__)
     if usual or (taken and len(spare) == 1):
         return (usual or spare)[0]
     problem = f"none of these is known to identify a student: {listing(table.columns)}"
