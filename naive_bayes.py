@@ -1493,7 +1493,7 @@ class _Scorer:
 
         columns = self.model._columns
         by_name, width = _Memo(table, columns), len(columns)
-        all_memos = all(isinstance(kind, Categorical) for kind in self.model._kinds.values())
+        all_memos = all(columns[name].repeats for name in self.model._kinds)  # the rest all do
         lookup: Any = dict.__getitem__ if all_memos else getitem
         # Full rows go straight to their tables, which are lined up when first needed.
         by_position: list[Any] = []

@@ -111,9 +111,14 @@ class Matcher:
             self._alike.setdefault(likeness(text), []).append(value)
 
     def __call__(self, text: str) -> Any:
+        value = self.find(text)
+        return text if value is None else value
+
+    def find(self, text: str) -> Any:
+        """Return the known value, or None."""
         if text in self.known:
             return self.known[text]
-        alike = self._alike.get(likeness(text), [text])
+        alike = self._alike.get(likeness(text), [None])
         if len(alike) > 1:
             raise NaiveBayesError(f"{text!r} could be {' or '.join(map(repr, alike))}")
         return alike[0]

@@ -11,7 +11,7 @@ from .counts import train_from_counts
 from .datasets import Dataset
 from .names import listing
 from .options import Options
-from .plugins import describe, make_estimator, registered
+from .plugins import describe, make_estimator, registered, same_estimator
 from .tables import located, read_lines, rereadable
 
 
@@ -43,7 +43,7 @@ def _open_saved(path: Path, options: Options) -> Classifier:
     with located(str(path)):
         model = Classifier.from_json(text, plugins)
         for role, estimator in given.items():
-            if Classifier(estimator) != Classifier(saved := getattr(model, role)):
+            if not same_estimator(estimator, saved := getattr(model, role)):
                 raise NaiveBayesError(
                     f"its {role} is {describe(saved)}; train again to change that"
                 )

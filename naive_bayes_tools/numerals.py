@@ -34,6 +34,11 @@ def round_to(x: Fraction, unit: Fraction) -> Fraction:
     return Fraction((2 * top + bottom) // (2 * bottom) * unit.numerator, unit.denominator)
 
 
+def cut_to(x: Fraction, unit: Fraction) -> Fraction:
+    """Drop the digits after the place that is worth `unit`."""
+    return x // unit * unit
+
+
 def decimal(x: Fraction | float, digits: int = 4, *, zeros: bool = False) -> str:
     """Write x to `digits` significant digits, less the final `zeros` unless they are wanted.
 

@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from naive_bayes import Estimator, Laplace, MaximumLikelihood, NaiveBayesError
+from naive_bayes import Classifier, Estimator, Laplace, MaximumLikelihood, NaiveBayesError
 
 from .names import unknown
 
@@ -96,6 +96,11 @@ def _arguments(text: str) -> list[Any]:
         else:
             raise NaiveBayesError(f"{figure!r} is not a number")
     return [*arguments, mapping] if mapping else arguments
+
+
+def same_estimator(one: Estimator, other: Estimator) -> bool:
+    """Compare as the model does, which also works for a class that defines no ==."""
+    return Classifier(one) == Classifier(other)
 
 
 def describe(estimator: Any) -> str:

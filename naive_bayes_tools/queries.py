@@ -24,11 +24,11 @@ def _readers(model: Classifier, options: Options, separator: str) -> dict[Any, R
     gaps, labels = options.gaps(), list(model.priors())
 
     def category(matcher: Matcher, text: str) -> Any:
-        value = matcher(text)
-        if model.unseen == "error" and str(value) not in matcher.known:
+        value = matcher.find(text)
+        if value is None and model.unseen == "error":
             problem = unknown("value", text, matcher.known)
             raise NaiveBayesError(f"{problem}; or pass --unseen skip or --unseen smooth")
-        return value
+        return text if value is None else value
 
     def reader(feature: Any, kind: Any) -> Reader:
         read: Reader = tokenise

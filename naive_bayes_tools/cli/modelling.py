@@ -9,7 +9,7 @@ import tempfile
 from argparse import Namespace
 from fractions import Fraction
 
-from naive_bayes import Categorical, Classifier, NaiveBayesError
+from naive_bayes import Categorical, Classifier, Kind, NaiveBayesError
 
 from ..datasets import Dataset
 from ..documents import RENDERERS, Document, Heading
@@ -46,8 +46,8 @@ def explain(arguments: Namespace) -> None:
     options = _options(arguments)
     if arguments.table is None:
         specs = [options.estimator] if options.estimator else ["mle", "laplace:1"]
-        kinds = dict.fromkeys(["X1", "X2"], Categorical())
-        blanks = [options._replace(estimator=spec).new_model({**kinds}) for spec in specs]
+        kinds: dict[str, Kind] = {"X1": Categorical(), "X2": Categorical()}
+        blanks = [options._replace(estimator=spec).new_model(kinds) for spec in specs]
         models = [model.fit(_ROWS, _LABELS) for model in blanks]
     elif arguments.query is None:
         raise NaiveBayesError("explain needs --query with a table, such as --query 2,S")

@@ -78,11 +78,11 @@ def _is_name(outline: str) -> bool:
 
 def read_label(text: str, labels: Sequence[Any]) -> Any:
     """Return the class that text names, as in "Y = −1" or "Yes"."""
-    match, tidy = Matcher(labels), plain(within_limit(text))
+    matcher, tidy = Matcher(labels), plain(within_limit(text))
     named = _LABEL_NAME.match(tidy)
     bare = re.sub(r"^([-+]) ", r"\1", plain(tidy[named.end() if named else 0 :]))
     for spelling in text.strip(), text.strip().lstrip("'"), tidy, bare:
         with suppress(NaiveBayesError):
-            if str(label := match(spelling)) in match.known:
+            if (label := matcher.find(spelling)) is not None:
                 return label
     raise Unreadable(f"it does not name exactly one of the classes {listing(labels)}")

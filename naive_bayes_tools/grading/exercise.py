@@ -115,8 +115,8 @@ def _check(question: Question, work: Working) -> None:
     """Raise unless a question has a key."""
     if not isinstance(question, tuple(ASKS.values())):
         raise TypeError(f"expected a question such as Joint(label), not {question!r}")
-    if isinstance(question, (Posterior, Prediction)):
-        work.model.winners(work.query)
+    if isinstance(question, (Posterior, Prediction)) and not work.explanation.winners:
+        work.model.winners(work.query)  # raises, naming the zero factors
     if isinstance(question, Prediction):
         return
     if question.label not in work.priors:

@@ -59,18 +59,24 @@ def evaluate(text: str) -> Reading:
     return reading
 
 
-def _checked(value: Fraction) -> Fraction:
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _limit_bits(bits: int) -> None:
+    if bits > MAX_BITS:
         raise Unreadable(f"a number in it has more than {MAX_BITS:,} bits")
+
+
+def _checked(value: Fraction) -> Fraction:
+    _limit_bits(_bits(value))
     return value
 
 
 def _power(base: Fraction, exponent: Fraction | int) -> Fraction:
     if exponent.denominator != 1 or abs(exponent.numerator) > MAX_EXPONENT:
         raise Unreadable(f"an exponent must be a whole number within ±{MAX_EXPONENT:,}")
-    bits = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
-    if bits * abs(exponent.numerator) > MAX_BITS:
-        raise Unreadable(f"a number in it has more than {MAX_BITS:,} bits")
+    _limit_bits((_bits(base) - 1) * abs(exponent.numerator))  # before the work is done
     return _checked(base**exponent.numerator)
 
 

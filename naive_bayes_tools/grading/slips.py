@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from ..numerals import decimal, last_place, power_of_ten, round_to
+from ..numerals import cut_to, decimal, last_place, power_of_ten, round_to
 from .questions import Joint, Likelihood, Posterior, Prior, Question, Result, alone
 from .working import Step, Working
 
@@ -82,5 +82,5 @@ def _step(step: Step, shorten: partial[Result]) -> Step:
 
 def _shortened(result: Result, places: int, significant: bool, cut: bool) -> Result:
     unit = last_place(result.value, places) if significant else power_of_ten(-places)
-    value = result.value // unit * unit if cut else round_to(result.value, unit)
+    value = (cut_to if cut else round_to)(result.value, unit)
     return Result(value, decimal(value, 20))

@@ -153,7 +153,7 @@ def _question(section: Section, model: Classifier) -> Question:
         return Prediction(points)
     text, labels = section.required("class"), Matcher(model.classes)
     with section.at("class"):
-        label = next((c for c in map(labels, [text, plain(text)]) if str(c) in labels.known), None)
+        label = next((c for c in map(labels.find, [text, plain(text)]) if c is not None), None)
         if label is None:
             raise unknown("class", text, model.classes)
     if ask != "likelihood":

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from naive_bayes import Classifier, NaiveBayesError
+from naive_bayes import NaiveBayesError
 
+from ...plugins import same_estimator
 from ...progress import progress
 from ..exercise import Exercise
 from .exercise_file import ExerciseFile
@@ -27,9 +28,7 @@ def own_exercise(file: ExerciseFile, key: ExerciseFile) -> Exercise:
     """Take the table and query from the key; points, digits and credit stay the exercise's."""
     model, query = key.read_model()
     exercise, base = file.about(model, query), file.exercise.working.model
-    same = Classifier(model.estimator, prior=model.prior) == Classifier(
-        base.estimator, prior=base.prior
-    )
+    same = all(map(same_estimator, [model.estimator, model.prior], [base.estimator, base.prior]))
     if not same or key.asked(model) != exercise.questions:
         problem = f"its estimator or questions are not those of {file.path}"
         raise NaiveBayesError(f"{key.path}: {problem}; grade with the exercise that was set")

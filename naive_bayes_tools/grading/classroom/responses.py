@@ -47,7 +47,7 @@ class Responses:
         named = None if student is None else table.index(student)
         self.slots = self._in_order(file.sources, named) or self._by_name(file.sources)
         taken = {index for index, _ in self.slots.values()}
-        self.identity = identity_column(table, student, taken, known)
+        self.identity = identity_column(table, student, self._records, taken, known)
         self.nameless: list[str] = []
         self.attempts: dict[str, list[Attempt]] = {}
         names = [(i, fold(name)) for i, name in enumerate(table.columns) if i not in taken]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ...names import fold, listing, printable
@@ -31,14 +31,18 @@ def people(table: Table) -> Iterator[Record]:
 
 
 def identity_column(
-    table: Table, name: str | None, taken: Collection[int] = (), known: Collection[str] = ()
+    table: Table,
+    name: str | None,
+    records: Sequence[Record] = (),
+    taken: Collection[int] = (),
+    known: Collection[str] = (),
 ) -> int:
     """Return the named column, else the one with most `known` ids, else one with a usual name."""
     if name is not None:
         return table.index(name)
     spare = [index for index in range(len(table.columns)) if index not in taken]
     usual = [index for each in _IDENTITIES for index in spare if fold(table.columns[index]) == each]
-    rows = [cells for _, cells in people(table)] if known else []
+    rows = [cells for _, cells in records] if known else []
     hits = {i: len({student_id(row[i]) for row in rows}.intersection(known)) for i in usual + spare}
     if any(hits.values()):
         return max(hits, key=hits.__getitem__)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from naive_bayes import Categorical, NaiveBayesError
 
 from ...models import is_saved_model
-from ...numerals import last_place, round_to
+from ...numerals import cut_to, last_place, round_to
 from ...seeded import Dice
 from ..exercise import Exercise
 from ..precision import RIGHT, Reading, closeness
@@ -139,7 +139,7 @@ class Generator:
         if value == key or not key / 3 < value < 3 * key:
             return bool(value != key)
         unit = last_place(value, digits)
-        typed = [Reading(x, unit, digits) for x in (round_to(value, unit), value // unit * unit)]
+        typed = [Reading(x, unit, digits) for x in (round_to(value, unit), cut_to(value, unit))]
         return all(closeness(reading, key, digits) not in RIGHT for reading in typed)
 
     def _probe(self) -> None:
