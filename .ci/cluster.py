@@ -13,7 +13,7 @@ from distributed import Client
 
 from benchmarks.workloads import table
 from naive_bayes import Classifier
-from naive_bayes_tools.spreadsheet import csv_text
+from naive_bayes_tools.common.spreadsheet import csv_text
 
 rows, labels = table(20_000, 6, 3)
 rows[0][0], rows[-1][1], labels[-1] = "", "only here", "only here"

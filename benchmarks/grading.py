@@ -8,10 +8,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from naive_bayes_tools.classroom.exercise_file import ExerciseFile
+from naive_bayes_tools.classroom.keys import read_keys
+from naive_bayes_tools.common.spreadsheet import csv_text
 from naive_bayes_tools.grading import Exercise, Joint, Likelihood, Posterior, Prediction, Prior
-from naive_bayes_tools.grading.classroom.exercise_file import ExerciseFile
-from naive_bayes_tools.grading.classroom.keys import read_keys
-from naive_bayes_tools.spreadsheet import csv_text
 
 from .timing import Timed, command, heading, race, report, require
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from naive_bayes import Bernoulli, Classifier, Kind, Multinomial
-from naive_bayes_tools.spreadsheet import csv_text
+from naive_bayes_tools.common.spreadsheet import csv_text
 
 from .timing import Timed, command, heading, race, report
 from .workloads import table

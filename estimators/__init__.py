@@ -1,8 +1,10 @@
-"""Plug-in estimators. Each file also works when copied alone."""
+"""Plug-in estimators and feature kinds. Each file also works when copied alone."""
 
 from .absolute_discount import AbsoluteDiscount
+from .complement import Complement
 from .dirichlet import Dirichlet
 from .fixed import Fixed
+from .kernel_density import KernelDensity
 from .m_estimate import MEstimate
 from .uniform import Uniform
 from .witten_bell import WittenBell
@@ -10,8 +12,10 @@ from .zero_floor import ZeroFloor
 
 __all__ = [
     "AbsoluteDiscount",
+    "Complement",
     "Dirichlet",
     "Fixed",
+    "KernelDensity",
     "MEstimate",
     "Uniform",
     "WittenBell",

@@ -1,4 +1,4 @@
-# exact-naive-bayes 1.0.0
+# exact-naive-bayes 2.0.0
 # SPDX-License-Identifier: MIT
 """Absolute discounting: take a little off each count and share it out evenly."""
 
@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from naive_bayes import Tally
 
 
-@dataclass(init=False)
+@dataclass(init=False, frozen=True)
 class AbsoluteDiscount:
     """Estimate (max(count - d, 0) + D/S) / total, where D is all that was taken off."""
 
     d: Fraction
 
     def __init__(self, d: "float | Fraction") -> None:
-        self.d = Fraction(str(d))
+        object.__setattr__(self, "d", Fraction(str(d)))
         if self.d < 0:
             raise ValueError(f"d must be 0 or more, not {d}")
 
@@ -36,8 +36,7 @@ class AbsoluteDiscount:
     def _taken(self, tally: "Tally") -> Fraction:
         if self.d <= 1 and isinstance(tally.total, int):  # whole counts all lose the full d
             return self.d * tally.seen
-        cache: dict[Any, Fraction] = getattr(tally, "cache", {})
         key = AbsoluteDiscount, self.d
-        if key not in cache:
-            cache[key] = Fraction(sum(n if n < self.d else self.d for n in tally.values()))
-        return cache[key]
+        if key not in tally.cache:
+            tally.cache[key] = sum(n if n < self.d else self.d for n in tally.values())
+        return Fraction(tally.cache[key])

@@ -1,4 +1,4 @@
-# exact-naive-bayes 1.0.0
+# exact-naive-bayes 2.0.0
 # SPDX-License-Identifier: MIT
 """The m-estimate: m imaginary rows, shared out by a prior guess."""
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from naive_bayes import Tally
 
 
-@dataclass(init=False)
+@dataclass(init=False, frozen=True)
 class MEstimate:
     """Estimate (count + m·p) / (total + m). `p` maps values to probabilities; by default 1/S."""
 
@@ -21,8 +21,9 @@ class MEstimate:
     def __init__(self, m: "float | Fraction", p: "Mapping[Any, Any] | None" = None) -> None:
         if not (p is None or isinstance(p, Mapping)):
             raise TypeError(f"p must map each value to a probability, not be {p!r}")
-        self.m = Fraction(str(m))
-        self.p = None if p is None else {value: Fraction(str(x)) for value, x in p.items()}
+        exact = None if p is None else {value: Fraction(str(x)) for value, x in p.items()}
+        object.__setattr__(self, "m", Fraction(str(m)))
+        object.__setattr__(self, "p", exact)
         if self.m < 0:
             raise ValueError(f"m must be 0 or more, not {m}")
         if self.p is not None and (sum(self.p.values()) != 1 or min(self.p.values()) < 0):
@@ -39,4 +40,10 @@ class MEstimate:
             return self.m / len(tally)
         if value in tally and value not in self.p:
             raise ValueError(f"p gives no probability for {value!r}")
+        if id(self) not in tally.cache:
+            for stated, share in self.p.items():
+                if share and stated not in tally:
+                    ways = "correct it, or declare it with classes= or Categorical(values=...)"
+                    raise ValueError(f"{stated!r} has a probability but no rows; {ways}")
+            tally.cache[id(self)] = self
         return self.m * self.p.get(value, 0)

@@ -1,4 +1,4 @@
-# exact-naive-bayes 1.0.0
+# exact-naive-bayes 2.0.0
 # SPDX-License-Identifier: MIT
 """Equal probabilities, whatever the counts."""
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from naive_bayes import Tally
 
 
-@dataclass
+@dataclass(frozen=True)
 class Uniform:
     """Give each of the S values 1/S."""
 

@@ -1,4 +1,4 @@
-# exact-naive-bayes 1.0.0
+# exact-naive-bayes 2.0.0
 # SPDX-License-Identifier: MIT
 """Witten-Bell smoothing: the more kinds of value were seen, the likelier a new one."""
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from naive_bayes import Tally
 
 
-@dataclass
+@dataclass(frozen=True)
 class WittenBell:
     """Estimate (count + T/S) / (total + T), where T of the S values were seen."""
 

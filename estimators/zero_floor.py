@@ -1,4 +1,4 @@
-# exact-naive-bayes 1.0.0
+# exact-naive-bayes 2.0.0
 # SPDX-License-Identifier: MIT
 """Replace zeros with a small constant, as R's e1071 does."""
 
@@ -10,23 +10,23 @@ if TYPE_CHECKING:
     from naive_bayes import Estimator, Tally
 
 
-@dataclass(init=False)
+@dataclass(init=False, frozen=True)
 class ZeroFloor:
     """Use `estimator`, but give `floor` where it gives 0. The results need not add up to 1."""
 
-    estimator: Any
+    estimator: Any  # an Estimator; a quoted type would stop this file from loading by its path
     floor: Fraction
 
     def __init__(self, estimator: "Estimator", floor: "float | Fraction") -> None:
         if isinstance(estimator, type) or not hasattr(estimator, "probability"):
             raise TypeError(f"expected an estimator such as MaximumLikelihood(), not {estimator!r}")
-        self.estimator, self.floor = estimator, Fraction(str(floor))
+        object.__setattr__(self, "estimator", estimator)
+        object.__setattr__(self, "floor", Fraction(str(floor)))
         if not 0 <= self.floor <= 1:
             raise ValueError(f"floor must be from 0 to 1, not {floor}")
 
     def probability(self, value: Any, tally: "Tally") -> Fraction:
-        result: Fraction = self.estimator.probability(value, tally)
-        return result or self.floor
+        return Fraction(self.estimator.probability(value, tally) or self.floor)
 
     def terms(self, value: Any, tally: "Tally") -> Any:
         if hasattr(self.estimator, "terms") and self.estimator.probability(value, tally):

@@ -1,15 +1,16 @@
-"""The rules that every estimator must keep, as a check to call from your own tests."""
+"""The rules that every estimator and kind must keep, as checks to call from your own tests."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import cycle
 from typing import Any
 
-from naive_bayes import Estimator, Tally
+from naive_bayes import Classifier, Estimator, Kind, NaiveBayesError, Tally
 
-from .grading.reader import read_number
+from .answers.expressions import read_number
 
 # Empty, one value seen, all seen, all seen once, lopsided, and weighted.
 PATTERNS: list[list[int | Fraction]] = [
@@ -56,3 +57,60 @@ def _problem(estimator: Estimator, counts: dict[Any, Any], sums_to_one: bool) ->
             return f"the terms {terms} do not give {result}"
     total = sum(results[value] for value in counts)
     return f"the probabilities add up to {total}" if sums_to_one and total != 1 else ""
+
+
+_CELLS: dict[str, Sequence[object]] = {
+    "value": ["a", "b", "a", "c", "b", "a"],
+    "number": [1, 2.5, 4, -3, 7.25, 2.5],
+    "words": ["a a b", "b c", "", "c", "a c c", "b"],
+}
+
+
+def check_kind(kind: Kind, cells: Iterable[object] | None = None) -> None:
+    """Raise AssertionError unless models with `kind` train, forget, merge, explain and save.
+
+    Give at least four `cells` for a kind that cannot read ours.
+    """
+    given = _CELLS[getattr(kind, "reads", "value")] if cells is None else cells
+    rows = [[cell] for cell in given]
+    if len(rows) < 4:
+        raise NaiveBayesError("check_kind needs at least four cells")
+    try:
+        problem = next(_kind_problems(kind, rows), None)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        problem = f"{type(error).__name__}: {error}"
+    if problem:
+        raise AssertionError(f"{type(kind).__name__}: {problem}")
+
+
+def _kind_problems(kind: Kind, rows: list[list[object]]) -> Iterator[str]:
+    labels = [label for label, _ in zip(cycle("AB"), rows)]
+
+    def fit(part: slice = slice(None)) -> Classifier:
+        model = Classifier(features=kind, classes=["A", "B", "no rows"], unseen="skip")
+        return model.fit(rows[part], labels[part])
+
+    whole, first, rest = fit(), slice(3), slice(3, None)
+    expected = [whole.explain(row) for row in rows]
+    parts = [kind, getattr(kind, "estimator", None)]
+    warm = fit(first)
+    warm.predict(rows)  # what the kind has cached must not outlive the counts
+    routes = {
+        "training in another order": fit(slice(None, None, -1)),
+        "training in two steps": warm.partial_fit(rows[rest], labels[rest]),
+        "merging": fit(first).merge(fit(rest)),
+        "forgetting": fit().partial_fit(rows, labels[::-1]).forget(rows, labels[::-1]),
+        "saving and loading": Classifier.from_json(whole.to_json(), map(type, parts)),
+    }
+    for route, model in routes.items():
+        joints = [model.log_joint(row) for row in rows]
+        if model != whole or joints != [working.log_joint for working in expected]:
+            yield f"{route} gives another model"
+    for row, working in zip(rows, expected):
+        for factor in (factor for factors in working.factors.values() for factor in factors):
+            if factor.probability and not math.isclose(
+                math.log(factor.probability), factor.log, abs_tol=1e-9
+            ):
+                yield f"the factor {factor} has another number's log; make it with the table"
+        if len({len(factors) for factors in working.factors.values()}) > 1:
+            yield f"the classes get different numbers of factors for {row[0]!r}"

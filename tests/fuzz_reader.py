@@ -13,8 +13,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 with atheris.instrument_imports(include=["naive_bayes_tools"]):
     from support import li_hang
 
+    from naive_bayes_tools.common.numerals import with_decimal
     from naive_bayes_tools.grading import Exercise, Joint, Posterior, Prediction
-    from naive_bayes_tools.numerals import with_decimal
 
 EXERCISE = Exercise(li_hang(), (2, "S"), {"d": Joint(-1), "f": Posterior(1), "g": Prediction()})
 # Bytes from 128 up stand for whole symbols, which random bytes would seldom spell.

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import cached_property
 
 from estimators import AbsoluteDiscount, MEstimate, Uniform, WittenBell, ZeroFloor
 from naive_bayes import (
@@ -34,6 +35,8 @@ class PlainTally(dict):
     total = property(lambda self: sum(self.values()))
     seen = property(lambda self: sum(count > 0 for count in self.values()))
 
+    cache = cached_property(lambda self: {})
+
     def __missing__(self, value):
         return 0
 
@@ -58,10 +61,11 @@ def factors(kind, estimator, everyone, mine, cell):
         everyone, mine = ([(Fraction(str(x)), w) for x, w in some] for some in (everyone, mine))
         if len({x for x, _ in everyone}) < 2:
             return []
-        if not mine:
-            return [None]
-        mean, var = variance(mine, kind.ddof)
-        var = var or variance(everyone, kind.ddof)[1] / 10**9
+        mean, var = variance(mine or everyone, kind.ddof)
+        overall = variance(everyone, kind.ddof)[1]
+        if kind.floor and mine:
+            var = max(var, kind.floor * overall)
+        var = var or overall / (sum(w for _, w in mine) + 1)
         z_squared = (Fraction(str(cell)) - mean) ** 2 / var
         return [(-z_squared / 2 - Fraction(math.log(2 * math.pi * var) / 2),)]
     if isinstance(kind, Categorical):
@@ -107,7 +111,9 @@ class Problem:
         kinds = {"bag": Multinomial(), "set": Bernoulli(), "declared": Categorical()}
         self.kinds = {name: kind for name, kind in kinds.items() if rng.random() < 0.6}
         if gaussian:
-            self.kinds.update(x=Gaussian(rng.randrange(2)), y=Gaussian())
+            self.kinds.update(
+                x=Gaussian(rng.randrange(2)), y=Gaussian(floor=rng.choice([None, 0.25]))
+            )
         weights = rng.choice([[1], [1, 2, 3], [1, Fraction(3, 2), Fraction(4, 3)]])
         count = rng.randint(1, 12)
         self.examples = [(self.row(), rng.choice("ABC"), rng.choice(weights)) for _ in range(count)]

@@ -1,9 +1,13 @@
 """Small tables and checks that many tests share."""
 
 import csv
+import importlib
 import io
+import os
 from fractions import Fraction
 from pathlib import Path
+
+import pytest
 
 from naive_bayes import Classifier, Laplace, MaximumLikelihood
 
@@ -18,6 +22,12 @@ LI_HANG_LABELS = [-1, -1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, -1]
 T1_CELLS = ["red small", "red big", "blue small", "blue big", "green big"]
 T1_ROWS = [dict(zip(["colour", "size"], cells.split())) for cells in T1_CELLS]
 T1_LABELS = list("AAABB")
+
+
+def extra(name):
+    """Import an optional extra. Without it the test skips, unless the extras are required."""
+    required = os.environ.get("NAIVE_BAYES_EXTRAS")
+    return importlib.import_module(name) if required else pytest.importorskip(name)
 
 
 def li_hang(lam=0):

@@ -15,9 +15,9 @@ import pytest
 from support import EXAMPLES, ROOT
 
 import naive_bayes_tools
+from naive_bayes_tools.classroom.exercise_file import ExerciseFile
 from naive_bayes_tools.documents import RENDERERS, Bullets, Document
 from naive_bayes_tools.grading import MISTAKES, VERDICTS
-from naive_bayes_tools.grading.classroom.exercise_file import ExerciseFile
 from naive_bayes_tools.grading.marks import accepted_forms
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from naive_bayes import NaiveBayesError, __version__
 
 from ..documents import RENDERERS
-from ..options import CHOICES
+from ..reading.options import CHOICES
 from . import modelling, teaching
 
 _EXAMPLES = {

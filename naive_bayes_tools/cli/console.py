@@ -2,7 +2,7 @@
 
 import sys
 
-from ..names import printable
+from ..common.wording import printable
 
 
 def say(message: str) -> None:

@@ -11,19 +11,24 @@ from fractions import Fraction
 
 from naive_bayes import Categorical, Classifier, Kind, NaiveBayesError
 
-from ..datasets import Dataset
+from ..common.files import write_files
+from ..common.numerals import decimal, in_full
+from ..common.spreadsheet import csv_line
+from ..common.wording import counted, located
 from ..documents import RENDERERS, Document, Heading
-from ..evaluation import Confusion, cross_validate, leave_one_out, make_folds, report
-from ..files import write_files
-from ..models import is_saved_model, load_model
-from ..names import counted
-from ..numerals import decimal, in_full
-from ..options import Options
-from ..plugins import describe
-from ..queries import Queries, parse_query
-from ..solutions import convention, solution, solution_data
-from ..spreadsheet import csv_line
-from ..tables import located
+from ..reading.datasets import Dataset
+from ..reading.models import is_saved_model, load_model
+from ..reading.options import Options
+from ..reading.plugins import describe
+from ..reading.queries import Queries, parse_query
+from ..results.evaluation import (
+    Confusion,
+    cross_validate,
+    evaluation_page,
+    leave_one_out,
+    make_folds,
+)
+from ..results.solutions import convention, solution, solution_data
 from .console import say
 
 # Example 4.1 of Li Hang's Statistical Learning Methods.
@@ -121,7 +126,7 @@ def evaluate(arguments: Namespace) -> None:
         folds = make_folds(list(dataset.examples()), count, arguments.seed)
         confusion, method = cross_validate(model, folds), f"{count} folds, seed {arguments.seed}."
     method += f" {convention(model)} Unseen values: {model.unseen}."
-    sys.stdout.write(RENDERERS[arguments.format](report(confusion, method)))
+    sys.stdout.write(RENDERERS[arguments.format](evaluation_page(confusion, method)))
 
 
 def train(arguments: Namespace) -> None:

@@ -7,21 +7,21 @@ from pathlib import Path
 
 from naive_bayes import NaiveBayesError
 
+from ..classroom.exercise_file import ExerciseFile
+from ..classroom.feedback import feedback
+from ..classroom.gradebooks import gradebooks
+from ..classroom.keys import read_keys
+from ..classroom.report import report, rolls, warnings
+from ..classroom.responses import Responses
+from ..classroom.review import Review
+from ..classroom.scripts import mark_class
+from ..classroom.sheets import student_files
+from ..classroom.students import file_names, read_roster
+from ..classroom.variants import Generator
+from ..common.files import write_files
+from ..common.progress import progress
+from ..common.wording import counted, listing
 from ..documents import html
-from ..files import write_files
-from ..grading.classroom.exercise_file import ExerciseFile
-from ..grading.classroom.feedback import feedback
-from ..grading.classroom.gradebooks import gradebooks
-from ..grading.classroom.keys import read_keys
-from ..grading.classroom.marking import mark_class
-from ..grading.classroom.report import report, rolls, warnings
-from ..grading.classroom.responses import Responses
-from ..grading.classroom.review import Review
-from ..grading.classroom.sheets import student_files
-from ..grading.classroom.students import file_names, read_roster
-from ..grading.classroom.variants import Generator
-from ..names import counted, listing
-from ..progress import progress
 from .console import say
 
 
@@ -65,9 +65,9 @@ def grade(arguments: Namespace) -> None:
     results = mark_class(file, responses, review, expected, keys)
     files: dict[str, str | None] = dict.fromkeys(_our_feedback(output))  # deleted unless rewritten
     for student, name in file_names(results.scripts).items():
-        files[f"feedback/{name}.html"] = html.render(feedback(results, student))
+        files[f"feedback/{name}.html"] = html.to_html(feedback(results, student))
     files.update(gradebooks(results, responses.table.columns[responses.identity]))
-    files.update({"review.csv": review.text(), "report.html": html.render(report(results))})
+    files.update({"review.csv": review.text(), "report.html": html.to_html(report(results))})
     inputs = [file.path, file.table, arguments.answers, arguments.roster]
     write_files(output, files, inputs=filter(None, inputs))
     for reason, students in rolls(results).items():

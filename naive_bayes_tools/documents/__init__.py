@@ -1,13 +1,13 @@
 """One description of a page, written as text, Markdown, LaTeX or HTML."""
 
 from . import html, latex, markdown, text
-from .blocks import Bar, Block, Bullets, Chart, Document, Heading, Paragraph, Ratio, Table, Text
+from .blocks import Bar, Block, Bullets, Chart, Document, Grid, Heading, Paragraph, Ratio, Text
 
 RENDERERS = {
-    "text": text.render,
-    "markdown": markdown.render,
-    "latex": latex.render,
-    "html": html.render,
+    "text": text.to_text,
+    "markdown": markdown.to_markdown,
+    "latex": latex.to_latex,
+    "html": html.to_html,
 }
 SUFFIXES = {"text": ".txt", "markdown": ".md", "latex": ".tex", "html": ".html"}
 
@@ -19,9 +19,9 @@ __all__ = [
     "Bullets",
     "Chart",
     "Document",
+    "Grid",
     "Heading",
     "Paragraph",
     "Ratio",
-    "Table",
     "Text",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Union
 
-from ..names import printable
+from ..common.wording import printable
 
 
 class Ratio(NamedTuple):
@@ -34,7 +34,7 @@ class Bullets(NamedTuple):
     items: Sequence[Text]
 
 
-class Table(NamedTuple):
+class Grid(NamedTuple):
     header: Sequence[Text]
     rows: Sequence[Sequence[Text]]
 
@@ -52,11 +52,11 @@ class Chart(NamedTuple):
     bars: Sequence[Bar]
     colours: dict[str, str]  # by series
 
-    def as_table(self) -> Table:
-        return Table(self.header, [[bar.label, bar.caption] for bar in self.bars])
+    def as_table(self) -> Grid:
+        return Grid(self.header, [[bar.label, bar.caption] for bar in self.bars])
 
 
-Block = Union[Heading, Paragraph, Bullets, Table, Chart]
+Block = Union[Heading, Paragraph, Bullets, Grid, Chart]
 
 
 class Document(NamedTuple):

@@ -32,7 +32,7 @@ svg { display: block } .key { white-space: nowrap; margin-right: 1rem } .key svg
 """
 
 
-def render(document: Document) -> str:
+def to_html(document: Document) -> str:
     title = _text(document.title)
     blocks = "\n".join(map(_block, document.blocks))
     return f"{_HEAD}<title>{title}</title>\n{_STYLE}<h1>{title}</h1>\n{blocks}\n</html>\n"

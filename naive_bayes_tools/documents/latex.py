@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .blocks import Block, Bullets, Chart, Document, Heading, Paragraph, Table, Text, inline
+from .blocks import Block, Bullets, Chart, Document, Grid, Heading, Paragraph, Text, inline
 from .text import width
 
 _SYMBOLS = {"λ": "lambda", "α": "alpha", "Σ": "Sigma", "×": "times", "·": "cdot", "≈": "approx"}
@@ -37,7 +37,7 @@ _PREAMBLE = r"""\documentclass{article}
 _LINE = 95  # characters that fit across the page
 
 
-def render(document: Document) -> str:
+def to_latex(document: Document) -> str:
     body = "\n\n".join([f"\\section*{{{_text(document.title)}}}", *map(_block, document.blocks)])
     preamble = _PREAMBLE
     if re.search("[^\x00-\u017f]", body):
@@ -64,7 +64,7 @@ def _block(block: Block) -> str:
     return _table(block.as_table() if isinstance(block, Chart) else block)
 
 
-def _table(table: Table) -> str:
+def _table(table: Grid) -> str:
     rows = [table.header, *table.rows]
     sizes = [3 + max(min(60, width(inline(cell, str))) for cell in column) for column in zip(*rows)]
     wrapped = r">{{\raggedright\arraybackslash}}p{{\dimexpr{:.3f}\linewidth-2\tabcolsep}}"

@@ -12,7 +12,7 @@ _ENTITIES = {ord("&"): "&amp;", ord("<"): "&lt;", ord(">"): "&gt;"}
 _LIST_MARK = re.compile(r"^ *(\d*)([-+.)])(?= |$|-)")
 
 
-def render(document: Document) -> str:
+def to_markdown(document: Document) -> str:
     return "\n\n".join([f"# {_text(document.title)}", *map(_block, document.blocks)]) + "\n"
 
 

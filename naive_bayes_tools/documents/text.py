@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 import unicodedata
 
-from .blocks import Block, Bullets, Chart, Document, Heading, Paragraph, Table, inline
+from .blocks import Block, Bullets, Chart, Document, Grid, Heading, Paragraph, inline
 
 
 def width(text: str) -> int:
@@ -14,7 +14,7 @@ def width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
 
 
-def render(document: Document) -> str:
+def to_text(document: Document) -> str:
     return "\n\n".join([_underlined(document.title, "="), *map(_block, document.blocks)]) + "\n"
 
 
@@ -44,7 +44,7 @@ def _block(block: Block) -> str:
     return _table(block.as_table() if isinstance(block, Chart) else block)
 
 
-def _table(table: Table) -> str:
+def _table(table: Grid) -> str:
     rows = [[inline(cell, str) for cell in row] for row in [table.header, *table.rows]]
     widths = [max(map(width, column)) for column in zip(*rows)]
     rows.insert(1, ["-" * size for size in widths])

@@ -9,15 +9,14 @@ from typing import Any
 
 from naive_bayes import Classifier, NaiveBayesError
 
-from ..names import listing, unknown
-from ..numerals import decimal, in_full, with_decimal
-from ..tables import located
-from .answers import read_answer, read_label
+from ..answers.chains import read_answer, read_label
+from ..answers.expressions import Unreadable
+from ..common.numerals import decimal, in_full, with_decimal
+from ..common.wording import listing, located, unknown
 from .judge import Finding, History, Judge
 from .marks import SENTENCES, Mark, as_points, shares
 from .mistakes import MISTAKES, Mistake
 from .questions import ASKS, Likelihood, Posterior, Prediction, Question, Result
-from .reader import Unreadable
 from .working import Working, right_working
 
 MAX_DIGITS = 15

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..answers.precision import RIGHT, Reading, closeness
 from .marks import VERDICTS
 from .mistakes import Mistake
-from .precision import RIGHT, Reading, closeness
 from .questions import Prediction, Question, Result
 from .slips import Earlier, follow_through, is_compound, rounded_early
 from .working import Working

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from naive_bayes import NaiveBayesError
 
-from ..names import unknown
+from ..common.wording import unknown
 
 # In the order in which they are tried.
 SENTENCES = {

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
-from ..names import shorten
-from ..numerals import brief
+from ..common.numerals import brief
+from ..common.wording import shorten
 
 if TYPE_CHECKING:
     from .working import Working

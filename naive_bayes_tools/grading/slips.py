@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from ..numerals import cut_to, decimal, last_place, power_of_ten, round_to
+from ..common.numerals import cut_to, decimal, last_place, power_of_ten, round_to
 from .questions import Joint, Likelihood, Posterior, Prior, Question, Result, alone
 from .working import Step, Working
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Union
 
 from naive_bayes import Classifier, Explanation, Factor, Gaussian, Laplace, MaximumLikelihood
 
+from ..common.numerals import brief, decimal
 from ..documents import Ratio
-from ..numerals import brief, decimal
 from .questions import Likelihood, Posterior, Prediction, Question, Result
 
 Count = Union[int, Fraction]
@@ -110,7 +110,11 @@ def right_working(model: Classifier, query: Any) -> Working:
     for across in zip(*explanation.factors.values()):
         feature = across[0].feature
         kind = kinds[feature]
-        lam = None if isinstance(kind, Gaussian) else lam_of(kind.estimator or model.estimator)
+        lam = (
+            None
+            if isinstance(kind, Gaussian)
+            else lam_of(getattr(kind, "estimator", None) or model.estimator)
+        )
         sums = sum(factor.count for factor in across), sum(factor.total for factor in across)
         for label, factor in zip(labels, across):
             step = Step(_result(factor), factor, label, lam, *sums)

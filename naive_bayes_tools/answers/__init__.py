@@ -1,0 +1,1 @@
+"""What a student typed, read as numbers or as a class."""

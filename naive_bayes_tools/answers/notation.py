@@ -1,0 +1,69 @@
+"""Rewrite the many ways to type mathematics as one plain notation.
+
+Each symbol is listed here. NFKC would turn 10⁻³ into 10−3, and its tables vary with the Python.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from ..common.numerals import FULL_WIDTH
+
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
+_LEVEL = str.maketrans(_RAISED + _LOWERED + "⁺⁻", "0123456789" * 2 + "+-")
+_VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+_SYMBOLS = {
+    "-": "‐‑‒–—﹣",
+    "*": "×·⋅∙•∗✕✖",
+    "/": "÷⁄∕",
+    ".": "。٫",
+    "%": "٪",
+    "=": "≈≃≅≒~～",
+    "...": "…⋯",
+    "": "\u200b\u200e\u200f\u2060\ufeff\ufe0f$",
+}
+_TABLE: dict[int, str | int] = {
+    **FULL_WIDTH,
+    **{zero + digit: str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
+    **{ord(symbol): plain for plain, symbols in _SYMBOLS.items() for symbol in symbols},
+}
+_REWRITES = [
+    (re.compile(pattern), plain)
+    for pattern, plain in {
+        r"\\(?:left|right|displaystyle|boxed)(?![a-z])|\\[][()]": "",
+        r"\\[,;:! ]|\\q?quad": " ",
+        r"\\[lc]?dots|\.{3,}": "...",
+        r"\\cdot|\\times|\\ast": "*",
+        r"\\div": "/",
+        r"\\approx|\\simeq|\\sim|^(?i:about |approx\w*\.?)|约等于|^约": "=",
+        r"\\[dtc]frac": r"\\frac",
+        r"\\%": "%",
+        r"\{([,.])\}": r"\1",
+        r"\*\*": "^",
+        r"\\(?:overline|bar|dot) ?\{([0-9]+)\}": r"(\1)",
+        r"(?<![0-9.,])([0-9]+) ?分之 ?([0-9]+)(?![.,]?[0-9])": r"(\2/\1)",
+        r"^百分之 ?([0-9.]+)$": r"\1%",
+    }.items()
+]
+
+
+def plain(text: str) -> str:
+    """Return text with ASCII operators and digits, and "=" for every kind of equals sign.
+
+    >>> plain("6.7×10⁻²"), plain("1½"), plain("15分之1")
+    ('6.7*10^(-2)', '(1+1/2)', '(1/15)')
+    """
+    text = " ".join(text.translate(_TABLE).split()).strip("'\"`‘’“” ")
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    text = re.sub(f"[{_RAISED}]+/[{_LOWERED}]+", lambda m: f"({m[0].translate(_LEVEL)})", text)
+    text = re.sub(f"[⁺⁻]?[{_RAISED}]+", lambda m: f"^({m[0].translate(_LEVEL)})", text)
+    text = re.sub("(?:[0-9]\u0305)+", lambda m: f"({m[0][::2]})", text)
+    text = re.sub(f"(?:(?<![0-9.,])([0-9]+) ?)?([{_VULGAR}])", _vulgar, text)
+    return re.sub(r"(?<!\.)[.,;]$", "", text.strip()).strip()
+
+
+def _vulgar(found: re.Match[str]) -> str:
+    fraction = unicodedata.normalize("NFKC", found[2]).replace("⁄", "/")
+    return f"({found[1]}+{fraction})" if found[1] else f"({fraction})"

@@ -1,0 +1,69 @@
+"""Compare names as people type them, and word messages about them."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from naive_bayes import NaiveBayesError
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def fold(text: str) -> str:
+    """Drop the differences of letter case, Unicode form and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_INVISIBLE).split())
+
+
+def printable(text: str) -> str:
+    """Put text on one line, with nothing in it that a terminal would obey."""
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def shorten(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def listing(items: Iterable[Any], limit: int = 10) -> str:
+    names = [shorten(str(item)) for item in items]
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
+
+
+def unknown(what: str, name: str, choices: Iterable[Any]) -> NaiveBayesError:
+    """Return the error for a name that is none of the choices, with its likely spelling."""
+    spellings = {fold(str(choice)): choice for choice in choices}
+    close = difflib.get_close_matches(fold(name[:200]), spellings, n=1, cutoff=0.5)
+    guess = f"did you mean {spellings[close[0]]!r}? " if close else ""
+    choose = f"choose from: {listing(spellings.values())}"
+    return NaiveBayesError(f"unknown {what} {shorten(name)!r}; {guess}{choose}")
+
+
+def pick(what: str, name: str, choices: Iterable[Any]) -> Any:
+    """Return the choice spelt `name`, in any letter case if that leaves only one."""
+    choices = list(choices)
+    found = [choice for choice in choices if str(choice) == name]
+    found = found or [choice for choice in choices if fold(str(choice)) == fold(name)]
+    if len(found) > 1:
+        raise NaiveBayesError(f"more than one {what} is called {name!r}")
+    if not found:
+        raise unknown(what, name, choices)
+    return found[0]
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` before the message of any error raised inside."""
+    try:
+        yield
+    except NaiveBayesError as error:
+        raise NaiveBayesError(f"{place}: {error}") from None

@@ -1,0 +1,1 @@
+"""What a model says, laid out for a reader: solutions, predictions and evaluations."""

@@ -1,0 +1,226 @@
+"""Lay out a model's explanation as a worked solution, or as JSON."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import groupby
+from typing import Any, NamedTuple, Union
+
+from naive_bayes import Classifier, Explanation, Factor, Gaussian
+
+from ..common.numerals import as_decimal, decimal, decimal_from_log, in_full, is_short
+from ..common.wording import listing, shorten
+from ..documents import Bar, Block, Bullets, Chart, Document, Grid, Heading, Paragraph, Ratio
+from ..reading.plugins import describe
+
+MAX_WORDS = 20  # shown one by one for each text feature
+_CLASSES_ACROSS = 3
+
+Spans = list[Union[str, Ratio]]
+
+
+class _Line(NamedTuple):
+    """One factor, or several words together, in every class."""
+
+    name: str
+    quantity: str
+    cells: dict[Any, Spans]
+    logs: dict[Any, float]
+
+
+def convention(model: Classifier) -> str:
+    """Say how a model estimates, since books differ."""
+    if describe(model.prior) == describe(model.estimator):
+        parts = [f"Priors and likelihoods use {describe(model.estimator)}."]
+    else:
+        parts = [
+            f"Priors use {describe(model.prior)}. Likelihoods use {describe(model.estimator)}."
+        ]
+    for name, kind in model.kinds.items():
+        if isinstance(kind, Gaussian):
+            parts.append(f"Variances divide by {f'n - {kind.ddof}' if kind.ddof else 'n'}.")
+        elif own := getattr(kind, "estimator", None):
+            parts.append(f"The feature {name} uses {describe(own)}.")
+    return " ".join(dict.fromkeys(parts))
+
+
+def solution(model: Classifier, query: Any) -> Document:
+    working = model.explain(query)
+    labels = list(working.priors)
+    ranked = sorted(labels, key=lambda c: (c not in working.winners, -working.log_joint[c]))
+    lines = list(_lines(working))
+    blocks: list[Block] = [Paragraph(convention(model))]
+    for start in range(0, len(labels), _CLASSES_ACROSS):
+        blocks.append(_table(working, lines, labels[start : start + _CLASSES_ACROSS]))
+    if notes := list(_notes(working)):
+        blocks.append(Bullets(notes))
+    blocks.append(Paragraph(_verdict(working)))
+    if working.winners and len(labels) > 1:
+        first, second = ranked[:2]
+        blocks += [
+            Heading(f"How the odds of {first} to {second} move"),
+            _odds(lines, first, second),
+        ]
+    return Document(f"Naive Bayes for x = ({query_text(query)})", blocks)
+
+
+def query_text(query: Any) -> str:
+    def cell(value: Any) -> str:
+        words = isinstance(value, (list, set, dict))
+        return "?" if value is None else shorten(" ".join(map(str, value)) if words else str(value))
+
+    return listing(map(cell, query.values() if isinstance(query, dict) else query))
+
+
+def _number(value: Fraction | float, log: float, with_decimal: bool = False) -> Spans:
+    if isinstance(value, float) or not is_short(value):
+        return [f"≈ {decimal_from_log(log)}"]
+    if value.denominator == 1:
+        return [str(value)]
+    ratio = Ratio(str(value.numerator), str(value.denominator))
+    return [ratio, f" {as_decimal(value)}"] if with_decimal else [ratio]
+
+
+def _cell(factor: Factor) -> Spans:
+    if factor.probability is None:
+        return ["undefined (no data)"]
+    result = _number(factor.probability, factor.log)
+    if factor.mean is not None and factor.variance is not None:
+        return [f"N(mean {decimal(factor.mean)}, variance {decimal(factor.variance)}) ", *result]
+    if factor.terms and str(Ratio(*factor.terms)) != str(result[0]):
+        return [
+            Ratio(*factor.terms),
+            " = " if is_short(Fraction(factor.probability)) else " ",
+            *result,
+        ]
+    return result
+
+
+def _lines(working: Explanation) -> Iterator[_Line]:
+    def line(name: str, quantity: str, factors: dict[Any, Factor]) -> _Line:
+        cells = {label: _cell(factor) for label, factor in factors.items()}
+        return _Line(name, quantity, cells, {c: f.log * f.power for c, f in factors.items()})
+
+    def sway(across: tuple[Factor, ...]) -> float:
+        logs = [factor.log for factor in across if not math.isnan(factor.log)]
+        return 0 if len(set(logs)) < 2 else (max(logs) - min(logs)) * across[0].power
+
+    yield line("prior", "prior P(c)", working.priors)
+    labels = list(working.factors)
+    for feature, group in groupby(zip(*working.factors.values()), lambda across: across[0].feature):
+        rows = list(group)
+        if len(rows) > MAX_WORDS:
+            rows.sort(key=sway, reverse=True)
+        for across in rows[:MAX_WORDS]:
+            event, power = shorten(across[0].event), across[0].power
+            times = f", {power:,} times" if power > 1 else ""
+            kind = "density p" if any(factor.variance for factor in across) else "likelihood P"
+            yield line(event + times, f"{kind}({event} | c){times}", dict(zip(labels, across)))
+        if rest := rows[MAX_WORDS:]:
+            logs = {
+                c: math.fsum(f.log * f.power for f in some) for c, some in zip(labels, zip(*rest))
+            }
+            cells: dict[Any, Spans] = {
+                c: ["undefined" if math.isnan(log) else f"≈ {decimal_from_log(log)}"]
+                for c, log in logs.items()
+            }
+            name = f"{len(rest):,} other words of {feature}"
+            yield _Line(name, f"likelihood of the {name}", cells, logs)
+
+
+def _table(working: Explanation, lines: list[_Line], labels: list[Any]) -> Grid:
+    rows: list[list[Any]] = [[line.quantity, *(line.cells[c] for c in labels)] for line in lines]
+    joints = [_number(working.joint[c], working.log_joint[c], True) for c in labels]
+    rows.append(["joint P(c, x), their product", *joints])
+    if working.posterior:
+        best = max(working.log_joint.values())
+        shift = math.log(max(working.posterior.values())) - best
+        logs = {
+            c: math.log(p)
+            if p > 1e-300
+            else working.log_joint[c] + shift
+            if best > -math.inf
+            else best
+            for c, p in working.posterior.items()
+        }
+        rows.append(
+            ["posterior P(c | x)", *(_number(working.posterior[c], logs[c], True) for c in labels)]
+        )
+    return Grid(["quantity", *(f"c = {label}" for label in labels)], rows)
+
+
+def _notes(working: Explanation) -> Iterator[str]:
+    for (feature, reason), group in groupby(working.left_out, lambda x: (x.feature, x.reason)):
+        values = listing(item.value for item in group if item.value is not None)
+        yield f"Left out of {feature} ({reason})" + (f": {values}" if values else "")
+    for label, factors in working.factors.items():
+        yield from (f"{f.feature} in class {label}: {f.note}" for f in factors if f.note)
+
+
+def _verdict(working: Explanation) -> str:
+    if not working.winners:
+        return "No prediction: every joint is 0. Smoothing, such as laplace:1, would avoid that."
+    tie = f" (an exact tie between {listing(working.winners)})" if working.winners[1:] else ""
+    return f"Prediction: {working.winners[0]}{tie}"
+
+
+def _odds(lines: list[_Line], first: Any, second: Any) -> Chart:
+    moves = [(line.name, line.logs[first] - line.logs[second]) for line in lines]
+    moves = [(name, move) for name, move in moves if not math.isnan(move)]
+    moves.append(("all together", sum(move for _, move in moves)))
+    longest = max((abs(move) for _, move in moves if math.isfinite(move)), default=1) or 1
+    colours = {f"favours {first}": "#0072b2", f"favours {second}": "#e69f00"}
+
+    def bar(name: str, move: float) -> Bar:
+        favoured, other = (first, second) if move > 0 else (second, first)
+        if math.isinf(move):
+            caption, move = f"rules out {other}", math.copysign(1.2 * longest, move)
+        else:
+            caption = (
+                f"× {decimal_from_log(abs(move))} for {favoured}"
+                if abs(move) > 1e-12
+                else "no change"
+            )
+        return Bar(name, {f"favours {favoured}": move}, caption)
+
+    return Chart(("factor", "odds"), [bar(name, move) for name, move in moves], colours)
+
+
+def solution_data(model: Classifier, query: Any) -> dict[str, Any]:
+    """Return the whole working, ready for json.dumps. An exact number is a string: "1/15"."""
+    working = model.explain(query)
+    classes = [
+        {
+            "label": label,
+            "prior": prior._asdict(),
+            "factors": [factor._asdict() for factor in working.factors[label]],
+            "joint": working.joint[label],
+            "log_joint": working.log_joint[label],
+            "posterior": working.posterior.get(label),
+        }
+        for label, prior in working.priors.items()
+    ]
+    data: dict[str, Any] = _plain(
+        {
+            "convention": convention(model),
+            "classes": classes,
+            "left_out": [item._asdict() for item in working.left_out],
+            "winners": working.winners,
+        }
+    )
+    return data
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(part) for key, part in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_plain(part) for part in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if isinstance(value, Fraction):
+        return in_full(value)
+    return str(value) if isinstance(value, Decimal) else value

@@ -1,0 +1,100 @@
+"""Worked solutions in each format, with users' text left as text."""
+
+import json
+import random
+import re
+from fractions import Fraction
+from html.parser import HTMLParser
+
+import pytest
+
+from naive_bayes import Bernoulli, Classifier, Gaussian, MaximumLikelihood, Multinomial
+from naive_bayes_tools.common.numerals import decimal, in_full
+from naive_bayes_tools.common.spreadsheet import guard, unguard
+from naive_bayes_tools.documents import RENDERERS
+from naive_bayes_tools.results.solutions import solution, solution_data
+
+ODD = r"_%&<b>\x|$"
+
+
+def page(form, model, query):
+    return RENDERERS[form](solution(model, query))
+
+
+def odd_page(form):
+    return page(form, Classifier().fit([{ODD: ODD}, {ODD: "青绿"}], [ODD, "好瓜"]), {ODD: ODD})
+
+
+def test_html_is_self_contained_and_inert():
+    tags, texts, parser = set(), [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.update([tag, *dict(attributes)])
+    parser.handle_data = texts.append
+    parser.feed(odd_page("html"))
+    assert {"svg", "rect", "table"} <= tags
+    assert not tags & {"b", "script", "link", "src", "href"}
+    assert f"Prediction: {ODD}" in texts
+
+
+def test_latex_and_markdown_escape():
+    assert r"Prediction: \_\%\&\textless{}b\textgreater{}\textbackslash{}x\textbar{}\$" in odd_page(
+        "latex"
+    )
+    assert r"\frac{\text{1+1}}{\text{1+2}}" in odd_page("latex")
+    assert r"Prediction: \_%&amp;&lt;b&gt;\\x\|\$" in odd_page("markdown")
+
+
+def test_text_tables_line_up_with_chinese():
+    model = Classifier().fit([{"色泽": "青绿"}, {"色泽": "x"}], ["好", "b"])
+    lines = page("text", model, {"色泽": "青绿"}).splitlines()
+    rows = [line for line in lines if line.startswith(("prior P", "likelihood"))]
+    assert (
+        len(
+            {
+                len(row[: row.rindex("  ")].rstrip().encode("gbk").partition(b"  (")[0])
+                for row in rows
+            }
+        )
+        == 1
+    )
+
+
+@pytest.mark.parametrize("form", RENDERERS)
+@pytest.mark.parametrize("kind", [Multinomial(), Bernoulli()], ids=repr)
+def test_a_long_document_stays_readable(form, kind):
+    words = [f"w{number}" for number in range(1500)]
+    rows = [{"text": words[:1000], "x": 1.5}, {"text": words[400:], "x": 2}]
+    model = Classifier(features={"text": kind, "x": Gaussian()}).fit(rows, "AB")
+    text = page(form, model, {"text": [*(words * 5)[:6999], "new"], "x": 1.5})
+    assert len(text.splitlines()) < 130
+    assert all(
+        part in text for part in ["1,480 other words", "unknown word", "no spread", "mean 1.5"]
+    )
+
+
+def test_json_keeps_a_huge_fraction_whole():
+    model = Classifier(features={0: Multinomial()}).fit([[list("aab")], [list("abb")]], "AB")
+    data = json.loads(json.dumps(solution_data(model, [{"a": 4001, "b": 4000}]), allow_nan=False))
+    assert data["classes"][0]["posterior"] == "3/5"
+    assert len(data["classes"][0]["joint"]) > 8000
+
+
+@pytest.mark.parametrize("form", RENDERERS)
+def test_zeros_and_ties_are_said(form):
+    model = Classifier(MaximumLikelihood()).fit([["a", "x"], ["b", "y"]], "AB")
+    assert "No prediction: every joint is 0" in page(form, model, ["a", "y"])
+    assert "rules out B" in page(form, model, ["a", None])
+    assert "exact tie" in page(form, model, [None, None])
+
+
+def test_numerals_agree_with_floats_and_integers():
+    rng = random.Random(0)
+    for _ in range(300):
+        x = rng.random() * 10 ** rng.randint(-30, 30)
+        assert float(decimal(x, 6)) == float(f"{x:.6g}")
+    assert in_full(Fraction(10**5000 + 7, 3)) == "1" + "0" * 4999 + "7/3"
+
+
+@pytest.mark.parametrize("text", ["=1", "+x", "-x", "@x", " =1", "'=1", "1/15", "3-4", "＝1"])
+def test_a_guard_is_added_and_comes_off(text):
+    assert re.match("'", guard(text))
+    assert unguard(guard(text)) == text != guard(text)

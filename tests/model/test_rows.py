@@ -1,0 +1,144 @@
+"""Rows as programs hold them, and updates that are all or nothing."""
+
+import contextlib
+import sqlite3
+import sys
+from collections import namedtuple
+from dataclasses import make_dataclass
+from decimal import Decimal
+
+import pytest
+from support import assert_exact, extra, li_hang
+
+from naive_bayes import Bernoulli, Classifier, Gaussian, Multinomial, NaiveBayesError
+
+RECORDS = [{"fever": "y", "cough": "n"}, {"fever": "n", "cough": "y"}]
+LABELS = ["flu", "cold"]
+
+
+def from_sqlite(**cells):
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        columns = ", ".join(f"? as {name}" for name in cells)
+        return database.execute(f"select {columns}", [*cells.values()]).fetchone()
+
+
+MAKERS = {
+    "named tuple": lambda **cells: namedtuple("Row", cells)(**cells),
+    "dataclass": lambda **cells: make_dataclass("Row", cells)(**cells),
+    "sqlite3": from_sqlite,
+    "Series": lambda **cells: extra("pandas").Series(cells),
+}
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_a_row_is_read_by_its_own_names(name):
+    make, model = MAKERS[name], Classifier().fit(RECORDS, LABELS)
+    query = make(cough="n", fever="y")
+    assert_exact(model.posterior(query)["flu"], "4/5")
+    assert model.predict([query] * 20) == ["flu"] * 20
+    assert Classifier().fit([query, make(**RECORDS[1])], LABELS) == model
+    assert_exact(li_hang().joint(make(b=2, a="S"))[-1], "1/15")  # its features are positions
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_frame_is_read_by_rows(library):
+    frame = extra(library).DataFrame([*RECORDS, {"fever": "y", "cough": "y"}])
+    labels = extra(library).Series([*LABELS, "flu"])
+    assert Classifier().fit(frame[:2], labels[:2]) == Classifier().fit(RECORDS, LABELS)
+    assert Classifier().fit(frame, labels).predict(frame[["cough", "fever"]]) == list(labels)
+
+
+@pytest.mark.parametrize("name", ["NA", "NaT"])
+def test_other_libraries_gaps(name):
+    gap = getattr(extra("pandas"), name)
+    model = Classifier().fit(zip(["red", gap, gap, "red", "green"]), "aaabb")
+    assert_exact(model.posterior(["red"])["a"], "16/25")
+    assert_exact(model.posterior([gap])["a"], "4/7")
+    numbers = Classifier(features=Gaussian()).fit(zip([1, 2, gap, 5, 9]), "aaabb")
+    assert numbers.probabilities([[gap]]) == [pytest.approx({"a": 4 / 7, "b": 3 / 7})]
+    with pytest.raises(NaiveBayesError, match="label is missing"):
+        Classifier().fit([["red"]], [gap])
+
+
+def test_counts_are_not_taken_for_words():
+    numpy, pandas, model = extra("numpy"), extra("pandas"), Classifier(features=Multinomial())
+    with pytest.raises(TypeError, match="word → count"):
+        model.fit([[numpy.array([3, 0, 0])]], "A")
+    assert dict(model.fit([[pandas.Series({"win": 3})]], "A").counts(0, "A")) == {"win": 3}
+    assert dict(model.fit([[numpy.array(["a", "a"])]], "A").counts(0, "A")) == {"a": 2}
+
+
+def test_numpy_scalars_are_saved():
+    numpy = extra("numpy")
+    model = Classifier().fit(numpy.array([[1], [2]]), numpy.array([0, 1]))
+    assert Classifier.from_json(model.to_json()) == model
+
+
+def test_a_misspelt_declaration():
+    with pytest.raises(NaiveBayesError, match="declares 'mas', which no row has, and not 'mass'"):
+        Classifier(features={"mas": Gaussian()}).fit([{"mass": 1}, {"mass": 2}], "AB")
+
+
+@pytest.mark.parametrize("shape", [lambda tokens: [tokens], lambda tokens: {0: tokens}])
+def test_a_reused_buffer(shape):
+    def rows():
+        tokens = []
+        for word in "ab":
+            tokens[:] = [word]
+            yield shape(tokens)
+
+    model = Classifier(features={0: Multinomial()}).fit(rows(), "AB")
+    assert dict(model.counts(0, "A")) == {"a": 1, "b": 0}
+    assert model.predict(rows()) == ["A", "B"]
+
+
+def test_odd_decimals():
+    assert Classifier().fit([[Decimal("1e400")]], "A").counts(0, "A")[10**400] == 1
+    for kind in None, Gaussian():
+        with pytest.raises((NaiveBayesError, TypeError), match=r"feature 0: .*sNaN"):
+            Classifier(features=kind).fit([[Decimal("sNaN")]], "A")
+
+
+def test_a_refused_forget_keeps_the_width():
+    model = Classifier().fit([[1, None]], "A")
+    before = model.to_json()
+    with pytest.raises(NaiveBayesError, match="never learnt"):
+        model.forget([[2, None]], "A")
+    assert model.to_json() == before
+    with pytest.raises(NaiveBayesError, match="3 cells"):
+        model.partial_fit([[1, 2, 3]], "A")
+
+
+@pytest.mark.parametrize("method", ["partial_fit", "forget", "fit"])
+def test_an_interrupt_at_any_line_leaves_the_model_before_or_after(method):
+    old = [{"w": ["a", "b"], "x": 1}, {"w": ["b"], "x": 2}]
+    new = [{"w": ["b", "c"], "x": 3, "new": "v"}], "C"
+
+    def start():
+        model = Classifier(features={"w": Bernoulli(), "x": Gaussian()}).fit(old, "AB")
+        model = model.partial_fit(*new) if method == "forget" else model
+        model.classify(old[0])
+        return model
+
+    def state(model):
+        return model.to_json(), model.probabilities([{"w": ["b"], "x": 2}])
+
+    def interrupt(frame, event, argument):
+        nonlocal lines
+        lines -= event == "line" and frame.f_code.co_filename.endswith("naive_bayes.py")
+        if lines == 0 and frame.f_code.co_name[0] != "<":  # not in a generator being closed
+            raise KeyboardInterrupt
+        return interrupt
+
+    allowed, tracer = [state(start()), state(getattr(start(), method)(*new))], sys.gettrace()
+    for limit in range(1, 3000, 3):
+        model, lines = start(), limit
+        sys.settrace(interrupt)
+        with contextlib.suppress(KeyboardInterrupt):
+            getattr(model, method)(*new)
+        sys.settrace(tracer)
+        assert state(model) in allowed
+        if lines > 0:
+            break
+    assert 100 < limit < 2990

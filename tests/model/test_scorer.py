@@ -1,0 +1,152 @@
+"""The fast scorer against the formula, at the edges of its error bound."""
+
+import math
+import random
+from fractions import Fraction
+
+import pytest
+from oracle import Problem
+from support import assert_exact, plain_prior
+
+from naive_bayes import (
+    Bernoulli,
+    Classifier,
+    Gaussian,
+    Laplace,
+    MaximumLikelihood,
+    Multinomial,
+    NaiveBayesError,
+)
+
+MLE = MaximumLikelihood()
+
+
+def check(model, row):
+    [floats], working = model.probabilities([row]), model.explain(row)
+    assert list(floats) == list(model.classes)
+    assert {type(p) for p in floats.values()} == {float}
+    assert floats == pytest.approx(working.posterior, rel=1e-9, abs=1e-300)
+    assert tuple(c for c in floats if floats[c] == max(floats.values())) == working.winners
+    assert model.predict([row] * 20) == [working.winners[0]] * 20
+    return floats
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_probabilities_agree_with_the_formula(seed):
+    problem = Problem(random.Random(seed), gaussian=seed % 2)
+    model = problem.fit()
+    for row in (problem.row() for _ in range(4)):
+        if any(rational for rational, _ in (problem.joints(row) or {}).values()):
+            check(model, row)
+        else:
+            with pytest.raises(NaiveBayesError, match=r"row 0 .*(is 0|0/0)"):
+                model.probabilities([row])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_block_of_rows_agrees_with_plain_fractions(seed):
+    rng = random.Random(seed)
+    width, classes = rng.choice([1, 3, 8, 130]), rng.choice([1, 2, 5, 17])
+    rows = [rng.choices(["a", "b", "c", None], [4, 3, 2, 1], k=width) for _ in range(40)]
+    rows[:classes] = [rng.choices("abc", k=width) for _ in range(classes)]  # so there is no 0/0
+    labels = [number % classes for number in range(40)]
+    model = Classifier(MLE if seed % 3 else Laplace(1)).fit(rows, labels)
+    lam = getattr(model.estimator, "lam", 0)
+    counts = {c: [model.counts(f, c) for f in range(width)] for c in model.classes}
+
+    def joint(row, c):
+        pairs = [(t, v) for t, v in zip(counts[c], row) if v]
+        top = math.prod(t[v] + lam for t, v in pairs) * (labels.count(c) + lam)
+        return top and Fraction(top, math.prod(t.total + len(t) * lam for t, _ in pairs))
+
+    expected = [max(model.classes, key=lambda c, row=row: joint(row, c)) for row in rows]
+    assert model.predict(rows) == model.predict([dict(enumerate(r)) for r in rows]) == expected
+
+
+@pytest.mark.parametrize("ratio", [3, 5, 6, 7, 11])
+def test_many_small_factors_tie_with_one_large(ratio):
+    big = ratio**20
+    size = big * ratio
+
+    def table(firsts, last):
+        shares = [*[firsts] * 20, last]
+        return {i: {"x": n, "y": size - n} for i, n in enumerate(shares)}
+
+    counts = {"A": table(big // 2 * ratio, 1), "B": table(big // 2, big)}
+    for names in "AB", "BA":
+        model = Classifier(MLE).fit_counts(dict(zip(names, counts.values())))
+        assert check(model, ["x"] * 21) == {"A": 0.5, "B": 0.5}
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+def test_thousands_of_words_tie(as_list):
+    counts = {"A": {0: {"a": 4, "b": 1, "c": 2}}, "B": {0: {"a": 1, "b": 2, "c": 4}}}
+    model = Classifier(MLE, features=Multinomial()).fit_counts(counts, {"A": 1, "B": 1})
+    cell = ["a"] * 5000 + ["b"] * 10_000 if as_list else {"a": 5000, "b": 10_000}
+    assert check(model, [cell]) == {"A": 0.5, "B": 0.5}
+
+
+def test_losers_that_tie_get_equal_floats():
+    def table(*twelfths):
+        return {i: {"x": n, "y": 12 - n} for i, n in enumerate(twelfths)}
+
+    pairs = [(1, 12), (2, 6), (3, 4), (11, 11)]
+    model = Classifier(MLE).fit_counts({c: table(*pair) for c, pair in zip("ABCD", pairs)})
+    floats = check(model, ["x", "x"])
+    assert floats["A"] == floats["B"] == floats["C"]
+
+
+def test_a_winner_by_a_hair_has_the_greater_float():
+    big = 10**30
+    counts = {"A": {0: {"x": big, "y": big}}, "B": {0: {"x": big + 1, "y": big - 1}}}
+    floats = check(Classifier(MLE).fit_counts(counts), ["x"])
+    assert floats["B"] > floats["A"]
+
+
+def test_factors_too_small_for_a_lane():
+    size = 2**6000
+    counts = {c: {0: {"x": n, "y": size - n}} for c, n in [("A", 3**900), ("B", 3**900 + 1)]}
+    assert Classifier(MLE).fit_counts(counts).winners(["x"]) == ("B",)
+
+
+def test_two_long_texts_are_nowhere_near_a_tie():
+    model = Classifier(features=Multinomial()).fit([["a a b"] * 2, ["a b b"] * 2], "AB")
+    assert model.classify([{"a": 300_000}, {"b": 100_000}]) == "A"
+    assert model.classify([["a"] * 3000, ["b"] * 1000]) == "A"
+
+
+@pytest.mark.parametrize("kind", [Multinomial(), Bernoulli()])
+@pytest.mark.parametrize("estimator", [MLE, Laplace(1)])
+def test_more_words_than_one_sum_holds(kind, estimator):
+    rng = random.Random(1)
+    texts = [rng.choices(range(400), k=300) for _ in range(9)]
+    model = plain_prior(estimator, features=kind).fit(zip(texts), "ABC" * 3)
+    for text in texts[:3]:
+        check(model, [text])
+
+
+@pytest.mark.parametrize("offset", [0, 10**4, 10**9, 10**15])
+def test_measurements_far_from_zero(offset):
+    rng = random.Random(2)
+    rows = [[offset + rng.gauss(0, 1) for _ in range(3)] for _ in range(30)]
+    model = Classifier(features=Gaussian()).fit(rows, "ABC" * 10)
+    for row in [*rows[:8], [None, *rows[0][1:]], [None] * 3, [1e200, 0, math.nan]]:
+        check(model, row)
+
+
+def test_queries_fill_no_memory():
+    model = Classifier(unseen="smooth").fit([["a"], ["b"]], "AB")
+    model.predict([[f"new {number}"] for number in range(100)] + [["a"]])
+    [memo] = model._scorer.coarse[1]
+    assert list(memo) == ["a"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_long_products_are_in_lowest_terms(seed):
+    rng = random.Random(seed)
+    texts = [rng.choices(range(30), k=rng.randint(20, 90)) for _ in range(4)]
+    model = Classifier(features=Multinomial()).fit(zip(texts), "ABCD")
+    query = [word for word in rng.choices(range(30), k=200) if word in model.counts(0, "A")]
+    plain = {c: math.prod(model.likelihood(0, w, c) for w in query) / 4 for c in "ABCD"}
+    assert_exact(model.joint([query]), plain)
+    assert_exact(model.posterior([query]), {c: j / sum(plain.values()) for c, j in plain.items()})
