@@ -536,6 +536,10 @@ class Classifier:
         _require_alike(self, other)
         return _Batch.of(other).add_to(copy(self))
 
+    def using(self, estimator: Estimator, prior: Estimator | None = None) -> Classifier:
+        """Return a new model with the same counts and other estimators."""
+        return _Batch.of(self).add_to(self._blank(estimator=estimator, prior=prior))
+
     # --- What the model is made of ---
 
     @property
@@ -574,6 +578,10 @@ class Classifier:
     def kinds(self) -> dict[Name, Kind]:
         usual = self._usual_kind or Categorical()
         return {name: self._declared.get(name, usual) for name in self.features}
+
+    def domain(self, feature: Name) -> Collection[Value]:
+        """Return a read-only view of the values or words that a feature knows."""
+        return self._table(feature)[None].keys()
 
     def class_counts(self) -> Tally:
         """Return the number of rows in each class."""
@@ -626,10 +634,10 @@ class Classifier:
             "unseen": self._unseen,
         }
 
-    def _blank(self) -> Classifier:
+    def _blank(self, **changes: Estimator | None) -> Classifier:
         blank = object.__new__(type(self))
         features = self._usual_kind or self._declared
-        Classifier.__init__(blank, **{**self._settings(), "features": features})
+        Classifier.__init__(blank, **{**self._settings(), "features": features, **changes})
         return blank
 
     def _become(self, other: Classifier) -> Classifier:

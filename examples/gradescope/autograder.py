@@ -15,7 +15,7 @@ from naive_bayes import NaiveBayesError
 from naive_bayes_tools.classroom.exercise_file import ExerciseFile
 from naive_bayes_tools.common.wording import located, pick
 from naive_bayes_tools.grading import Exercise
-from naive_bayes_tools.reading.tables import read_lines
+from naive_bayes_tools.reading.lines import read_lines
 
 TEXT = {"output_format": "text"}  # the default would render what students type as HTML
 

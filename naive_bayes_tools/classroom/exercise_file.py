@@ -25,7 +25,7 @@ from .ini import Section, read_ini
 
 FORMAT = 1
 ATTEMPTS = ("best", "first", "last")
-_LISTS = ("numeric", "categorical", "text", "bernoulli", "ignore", "missing")
+_LISTS = ("numeric", "categorical", "text", "bernoulli", "ignore", "missing", "kind", "values")
 _KEYS = ("table", "query", "digits", "title", "attempts", "allow_zeros", "mistakes", "student")
 _QUESTION_KEYS = {"prediction": [], "likelihood": ["class", "feature", "word"]}
 

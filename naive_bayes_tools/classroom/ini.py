@@ -12,7 +12,7 @@ from pathlib import Path
 from naive_bayes import NaiveBayesError
 
 from ..common.wording import located, pick, shorten, unknown
-from ..reading.tables import read_lines
+from ..reading.lines import read_lines
 
 _YES = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
 

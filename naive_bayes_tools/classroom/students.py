@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..common.wording import fold, listing, printable
-from ..reading.tables import Record, TableFile
+from ..reading.formats.source import Record
+from ..reading.tables import TableFile
 
 # Most telling first. Canvas heads the name "Student", so that comes after "ID".
 _IDENTITIES = (

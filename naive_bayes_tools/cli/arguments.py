@@ -49,7 +49,7 @@ def parser() -> argparse.ArgumentParser:
         sub.set_defaults(run=run)
         if name not in ("generate", "grade"):
             count = "?" if name == "explain" else None
-            sub.add_argument("table", type=Path, nargs=count, help="a table, or a saved model")
+            sub.add_argument("table", type=Path, nargs=count, help="a table, a saved model, or -")
             _model_options(sub.add_argument_group("model options").add_argument)
             _table_options(sub.add_argument_group("table options").add_argument)
         return sub
@@ -61,10 +61,13 @@ def parser() -> argparse.ArgumentParser:
     add = command(modelling.predict).add_argument
     add("queries", type=Path, help="a table with the same feature columns")
     add("--exact", action="store_true", help="write posteriors as fractions")
+    add("--raw", action="store_true", help="for a program: put no apostrophe before any cell")
+    add("--queries-encoding", metavar="NAME", help="if it differs from that of the table")
 
     sub = command(modelling.evaluate)
     sub.add_argument("--seed", type=int, default=0, help="of the folds (default: 0)")
-    sub.add_argument("--format", choices=list(RENDERERS), default="text")
+    sub.add_argument("--format", choices=[*RENDERERS, "json"], default="text")
+    sub.add_argument("--queries-encoding", metavar="NAME", help="of the table for --test")
     add = sub.add_mutually_exclusive_group().add_argument
     add("--folds", type=int, metavar="N", help="cross-validate (default: 10)")
     add("--leave-one-out", action="store_true", help="hold out each row in turn")
@@ -90,7 +93,7 @@ def _model_options(add: Any) -> None:
     spec = "mle, laplace[:λ], NAME[:ARG] or module:Class (default: laplace:1)"
     add("--estimator", metavar="SPEC", help=spec)
     add("--prior", metavar="SPEC", help="another estimator for the prior")
-    add("--unseen", choices=CHOICES["unseen"], help="a new value (default: error; evaluate: skip)")
+    add("--unseen", choices=CHOICES["unseen"], help="a new value (default: skip; explain: error)")
     for name, meaning in {
         "--numeric": "measurements, even if whole",
         "--categorical": "categories, even if fractional",
@@ -98,6 +101,9 @@ def _model_options(add: Any) -> None:
         "--bernoulli": "text: note which words are present",
     }.items():
         add(name, action="append", default=[], metavar="COL", help=meaning)
+    add("--kind", action="append", default=[], metavar="COL=KIND", help="as in body=complement")
+    add("--values", action="append", default=[], metavar="'COL: A, B'", help="declare a domain")
+    add("--ddof", type=int, metavar="N", help="a variance divides by n - N (default: 1)")
 
 
 def _table_options(add: Any) -> None:
@@ -105,6 +111,7 @@ def _table_options(add: Any) -> None:
     add("--header", action="store_const", const=True, help="line 1 names the columns")
     add("--no-header", dest="header", action="store_const", const=False, help="line 1 is data")
     add("--counts", action="store_true", help="a row per class; columns x, not_x or feature=value")
+    add("--probabilities", action="store_true", help="like --counts, with a column named prior")
     add("--weight", metavar="COL", help="how often each row counts")
     add("--ignore", action="append", default=[], metavar="COL", help="leave a column out")
     add(

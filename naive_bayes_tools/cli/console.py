@@ -5,5 +5,6 @@ import sys
 from ..common.wording import printable
 
 
-def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr)

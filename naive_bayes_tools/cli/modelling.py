@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import json
-import shutil
 import sys
 import tempfile
 from argparse import Namespace
-from fractions import Fraction
+from pathlib import Path
 
-from naive_bayes import Categorical, Classifier, Kind, NaiveBayesError
+from naive_bayes import Classifier, MaximumLikelihood, NaiveBayesError
 
 from ..common.files import write_files
-from ..common.numerals import decimal, in_full
 from ..common.spreadsheet import csv_line
-from ..common.wording import counted, located
+from ..common.wording import located
 from ..documents import RENDERERS, Document, Heading
 from ..reading.datasets import Dataset
+from ..reading.lines import first_bytes
 from ..reading.models import is_saved_model, load_model
 from ..reading.options import Options
 from ..reading.plugins import describe
@@ -24,16 +23,15 @@ from ..reading.queries import Queries, parse_query
 from ..results.evaluation import (
     Confusion,
     cross_validate,
+    evaluation_data,
     evaluation_page,
     leave_one_out,
     make_folds,
 )
+from ..results.predictions import Predictions
 from ..results.solutions import convention, solution, solution_data
+from ..textbook import LI_HANG
 from .console import say
-
-# Example 4.1 of Li Hang's Statistical Learning Methods.
-_ROWS = list(zip("111112222233333", "SMMSSSMMLLLMMLL"))
-_LABELS = ["-1", "-1", "1", "1", "-1", "-1", "-1", "1", "1", "1", "1", "1", "1", "1", "-1"]
 
 
 def _options(arguments: Namespace) -> Options:
@@ -42,8 +40,20 @@ def _options(arguments: Namespace) -> Options:
 
 def _model(arguments: Namespace) -> Classifier:
     model, summary = load_model(arguments.table, _options(arguments))
-    say(summary)
+    say(*summary)
     return model
+
+
+def _queries(arguments: Namespace, path: Path, model: Classifier, options: Options) -> Queries:
+    """Open a table of queries. Unless the user says otherwise, an unseen value stops nothing."""
+    _skip_unseen(model, options)
+    encoding = arguments.queries_encoding or options.encoding
+    return Queries(path, model, options._replace(encoding=encoding))
+
+
+def _skip_unseen(model: Classifier, options: Options) -> None:
+    if model.unseen == "error" and not options.unseen:
+        model.unseen = "skip"
 
 
 def explain(arguments: Namespace) -> None:
@@ -51,9 +61,9 @@ def explain(arguments: Namespace) -> None:
     options = _options(arguments)
     if arguments.table is None:
         specs = [options.estimator] if options.estimator else ["mle", "laplace:1"]
-        kinds: dict[str, Kind] = {"X1": Categorical(), "X2": Categorical()}
-        blanks = [options._replace(estimator=spec).new_model(kinds) for spec in specs]
-        models = [model.fit(_ROWS, _LABELS) for model in blanks]
+        models = [
+            load_model(LI_HANG, Options(spec, options.prior, options.unseen))[0] for spec in specs
+        ]
     elif arguments.query is None:
         raise NaiveBayesError("explain needs --query with a table, such as --query 2,S")
     else:
@@ -75,49 +85,42 @@ def explain(arguments: Namespace) -> None:
 
 def predict(arguments: Namespace) -> None:
     """Classify each row of a table, and write CSV."""
+    options = _options(arguments)
     model = _model(arguments)
-    queries = Queries(arguments.queries, model, _options(arguments))
-    count = ties = 0
+    queries = _queries(arguments, arguments.queries, model, options)
+    predictions = Predictions(model, queries, arguments.exact)
     # Rows wait in a file, so that a bad one leaves no half-written result.
-    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as output:
-        posteriors = [f"P({label})" for label in model.classes]
-        output.write(csv_line([*queries.table.columns, "prediction", *posteriors]))
-        for line, cells, query in queries.rows():
-            with located(f"{arguments.queries}, line {line}"):
-                winners, posterior = model.winners(query), model.posterior(query)
-            figures = (
-                in_full(p) if arguments.exact and isinstance(p, Fraction) else decimal(p, 15)
-                for p in posterior.values()
-            )
-            output.write(csv_line([*cells, winners[0], *figures]))
-            count, ties = count + 1, ties + (len(winners) > 1)
-        tied = f"; {counted(ties, 'exact tie')}, where the first class wins" if ties else ""
-        say(f"{queries.summary()}; {counted(count, 'row')}{tied}")
-        output.seek(0)
-        shutil.copyfileobj(output, sys.stdout)
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
+        waiting.writelines(json.dumps(row) + "\n" for row in predictions.rows())
+        say(predictions.summary())
+        header = predictions.header + ["note"] * bool(predictions.unseen or predictions.unanswered)
+        waiting.seek(0)
+        sys.stdout.write(csv_line(header, arguments.raw))
+        for line in waiting:
+            sys.stdout.write(csv_line(json.loads(line)[: len(header)], arguments.raw))
 
 
 def evaluate(arguments: Namespace) -> None:
     """Measure accuracy, precision and recall on held-out rows."""
     options = _options(arguments)
     dataset = None
-    if options.counts or is_saved_model(arguments.table):
+    if options.has_class_rows() or is_saved_model(arguments.table):
         if arguments.test is None:
             raise NaiveBayesError(f"{arguments.table} has no rows to hold out; pass --test FILE")
         model = _model(arguments)
     else:
         dataset = Dataset(arguments.table, options)
         model = dataset.train()
-        say(dataset.summary())
-    if model.unseen == "error" and not options.unseen:
-        model.unseen = "skip"  # holding a row out may take a rare value with it
+        say(*dataset.summary())
+    _skip_unseen(model, options)  # holding a row out may take a rare value with it
     if dataset is None or arguments.test:
         label = dataset.table.columns[dataset.layout.label] if dataset else options.label
-        examples = Queries(arguments.test, model, options).examples(label)
-        confusion, method = (
-            Confusion(model.classes).test(model, examples),
-            f"Tested on {arguments.test}.",
+        queries = _queries(
+            arguments, arguments.test, model, dataset.options if dataset else options
         )
+        confusion = Confusion(model.classes).test(model, queries.examples(label))
+        method = f"Tested on {arguments.test}."
+        say(queries.summary())
     elif arguments.leave_one_out:
         confusion = leave_one_out(model, dataset.examples())
         method = "Each row was left out in turn."
@@ -126,15 +129,31 @@ def evaluate(arguments: Namespace) -> None:
         folds = make_folds(list(dataset.examples()), count, arguments.seed)
         confusion, method = cross_validate(model, folds), f"{count} folds, seed {arguments.seed}."
     method += f" {convention(model)} Unseen values: {model.unseen}."
-    sys.stdout.write(RENDERERS[arguments.format](evaluation_page(confusion, method)))
+    if arguments.format == "json":
+        print(json.dumps(evaluation_data(confusion, method), indent=2, ensure_ascii=False))
+    else:
+        sys.stdout.write(RENDERERS[arguments.format](evaluation_page(confusion, method)))
 
 
 def train(arguments: Namespace) -> None:
-    """Save a model, which then serves in place of its table."""
+    """Save a model, for explain, predict and evaluate --test."""
+    output, model = arguments.output.resolve(), _model(arguments)
+    is_input = output.exists() and arguments.table.exists() and output.samefile(arguments.table)
+    held = first_bytes(output) if output.is_file() and not is_input else b""
+    if held and b'"exact-naive-bayes"' not in held:
+        raise NaiveBayesError(f"{arguments.output} is not a saved model; choose another --output")
+    if arguments.probabilities:
+        model = _by_maximum_likelihood(model)
     try:
-        text = _model(arguments).to_json()
-    except TypeError as error:  # a user's estimator that would not come back whole
+        text = model.to_json()
+    except TypeError as error:  # a user's plug-in that would not come back whole
         raise NaiveBayesError(str(error)) from None
-    output = arguments.output.resolve()
     write_files(output.parent, {output.name: text + "\n"}, inputs=[arguments.table])
     say(f"wrote {arguments.output}")
+
+
+def _by_maximum_likelihood(given: Classifier) -> Classifier:
+    """Return the same probabilities in a model that a copy of naive_bayes.py opens alone."""
+    counts = {c: {name: given.counts(name, c) for name in given.features} for c in given.classes}
+    model = Classifier(MaximumLikelihood(), features=given.kinds, unseen=given.unseen)
+    return model.fit_counts(counts, given.class_counts())

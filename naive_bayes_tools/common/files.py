@@ -17,7 +17,7 @@ def write_files(folder: Path, files: Mapping[str, str | None], inputs: Iterable[
     If anything fails, the files are as they were. None of `inputs` is ever replaced.
     """
     targets = [folder / name for name in files]
-    inputs = list(inputs)
+    inputs = [path for path in inputs if path.exists()]
     for target in filter(Path.exists, targets):
         if any(map(target.samefile, inputs)):
             raise NaiveBayesError(f"{target} is an input; choose another --output")

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 BOM = "\ufeff"  # tells Excel that a file is UTF-8
 
-_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[-+]")
+_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?|[-+]")
 _LIVE = re.compile(r"'*\s*([-+=@＝＋－＠]|\d+\s*[-/]\s*\d+\s*$)")  # a formula, or a date to be
 
 
@@ -26,8 +26,9 @@ def unguard(text: str) -> str:
     return text[1:] if text[:1] == "'" and _LIVE.match(text) else text
 
 
-def csv_line(cells: Iterable[object]) -> str:
-    texts = [guard(str(cell)) for cell in cells]
+def csv_line(cells: Iterable[object], raw: bool = False) -> str:
+    """Write one row. `raw` cells are for a program, and get no guard."""
+    texts = [str(cell) if raw else guard(str(cell)) for cell in cells]
     # Some spreadsheets also split at these, which would start a cell with no guard.
     splits = any(mark in text for text in texts for mark in ";\t")
     line = io.StringIO()

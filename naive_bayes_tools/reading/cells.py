@@ -1,4 +1,4 @@
-"""Turn the text of a cell into a category, a number or tokens."""
+"""Turn the text of a cell into a number or a category."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from naive_bayes import NaiveBayesError
 
@@ -14,67 +14,77 @@ from ..common.numerals import FULL_WIDTH
 from ..common.wording import fold, shorten
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,99}([.,]\d{0,99})?|([.,]\d{1,99}))(?:[eE][-+]?\d{1,3})?", re.A)
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.A)
-_GROUPED = re.compile(r"[-+]?\d{1,3}([ ,.'\xa0\u202f])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", re.A)
-_NO_NUMBER = re.compile(r"nan|n/a|null|-?inf|#[a-z/0]+[!?]?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.A)  # or three decimals
+_GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}([ ,.'’\xa0\u202f])\d{3}(?:\1\d{3}){0,30}(?:(?!\1)[.,]\d{1,99})?", re.A
+)
+_SIGN = "(?:US|[ACR])?[$£¥€₹₩₽₺₪₫¢￥￡%]"  # a share in per cent is an amount too
+_AMOUNT = re.compile(rf"([-+(]?)(?:({_SIGN})\s?([^$%]{{1,99}}?)|([^$%]{{1,99}}?)\s?({_SIGN}))(\)?)")
 
 
-def number(text: str, mark: str | None = ".") -> Decimal:
-    """Read a number. `mark` is the decimal mark to assume in one such as 1,234."""
-    plain = text.translate(FULL_WIDTH)
-    if not _NUMBER.fullmatch(plain):
-        what = "has a thousands separator" if _GROUPED.fullmatch(plain) else "is not a number"
-        raise NaiveBayesError(f"{shorten(text)!r} {what}")
-    if _THOUSANDS.fullmatch(plain) and plain[-4] != mark:
-        fix = f"remove thousands separators, or pass --decimal '{plain[-4]}'"
-        raise NaiveBayesError(f"{text!r} is ambiguous; {fix}")
-    return Decimal(plain.replace(",", "."))
+class Numeral(NamedTuple):
+    """A number as it was written."""
+
+    figures: str  # with no currency, and no separator that is certainly for thousands
+    unit: str = ""  # a currency, or %
+    mark: str = ""  # the decimal mark that it shows or implies
+    grouped: bool = False  # it shows a thousands separator for certain
+
+    def is_ambiguous(self) -> bool:
+        return bool(_THOUSANDS.fullmatch(self.figures)) and not self.grouped
+
+    def value(self) -> Decimal:
+        return Decimal(self.figures.replace(",", "."))
 
 
-class Profile:
-    """What a column's cells look like, gathered in constant memory."""
-
-    def __init__(self) -> None:
-        self.numbers = self.others = 0
-        self.fractional = False
-        self.marks: set[str] = set()  # those that cannot be thousands separators
-        self.words: set[str] = set()  # the first two that are not numbers
-
-    def add(self, text: str, count: int) -> None:
-        plain = text.translate(FULL_WIDTH)
-        if match := _NUMBER.fullmatch(plain):
-            self.numbers += count
-            self.fractional = self.fractional or not _is_whole(Decimal(plain.replace(",", ".")))
-            if not _THOUSANDS.fullmatch(plain):
-                self.marks.update((match[1] or match[2] or "")[:1])
-        elif _GROUPED.fullmatch(plain):
-            self.numbers, self.fractional = self.numbers + count, True
-        else:
-            self.others += count
-            if len(self.words) < 2:
-                self.words.add(text)
-
-    def is_measured(self) -> bool:
-        """Say whether the column is meant as measurements, even if some cells are not numbers."""
-        return self.fractional and (self.numbers >= self.others or len(self.words) < 2)
-
-    def likely_gaps(self) -> set[str]:
-        """Return what programs write for no number, if the column is otherwise numbers."""
-        return self.words if self.numbers and all(map(_NO_NUMBER.fullmatch, self.words)) else set()
-
-    def mark(self, usual: str) -> str | None:
-        return None if len(self.marks) > 1 else next(iter(self.marks), usual)
+def numeral(text: str) -> Numeral | None:
+    plain, unit = text.translate(FULL_WIDTH), ""
+    if (amount := _AMOUNT.fullmatch(plain)) and (amount[1] == "(") == bool(amount[6]):
+        plain = amount[1].replace("(", "-") + (amount[3] or amount[4])  # accountants bracket a loss
+        unit = amount[2] or amount[5]
+    if found := _NUMBER.fullmatch(plain):
+        mark = "" if _THOUSANDS.fullmatch(plain) else (found[1] or found[2] or "")[:1]
+        return Numeral(plain, unit, mark)
+    if found := _GROUPED.fullmatch(plain):
+        mark = {",": ".", ".": ","}.get(found[1], "")
+        return Numeral(plain.replace(found[1], ""), unit, mark, grouped=True)
+    return None
 
 
-def _is_whole(value: Decimal) -> bool:
+def is_number(text: str) -> bool:
+    return numeral(text) is not None
+
+
+def number(text: str, mark: str | None = ".", sure: bool = False) -> Decimal:
+    """Read a number or an amount of money.
+
+    In one such as 1,234, `mark` is the decimal mark to assume. If that is `sure`, or the
+    number is money, the other mark is for thousands.
+
+    >>> number("$1,200"), number("12,50 €"), number("1,234.5")
+    (Decimal('1200'), Decimal('12.50'), Decimal('1234.5'))
+    """
+    found = numeral(text)
+    if found is None:
+        raise NaiveBayesError(f"{shorten(text)!r} is not a number")
+    if not found.is_ambiguous() or found.figures[-4] == mark:
+        return found.value()
+    if mark and (sure or found.unit not in ("", "%")):
+        return Decimal(found.figures.replace(found.figures[-4], ""))
+    raise NaiveBayesError(f"{text!r} is ambiguous; name the decimal mark with --decimal . or ,")
+
+
+def is_whole(value: Decimal) -> bool:
     return value == value.to_integral_value()
 
 
 def likeness(text: str) -> Any:
     """Return what spellings of one category share: 2 and 2.0, or Red, red and "red."."""
-    if not re.match(r"0\d", text):  # 007 is a code
+    if _NUMBER.fullmatch(text.translate(FULL_WIDTH)) and not re.match(
+        r"0\d", text
+    ):  # 007 is a code
         with suppress(NaiveBayesError):
-            if _is_whole(value := number(text, None)):
+            if is_whole(value := number(text, None)):
                 return value
     return fold(text).rstrip(".") or text
 

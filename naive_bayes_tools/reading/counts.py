@@ -1,66 +1,112 @@
-"""Read a table of counts: one row for each class, one column for each value."""
+"""Read a table of counts or of probabilities: one row for each class, one column for each value."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from naive_bayes import Categorical, Classifier, NaiveBayesError
 
 from ..common.wording import fold, located
-from .cells import Spellings
-from .datasets import Layout, amount, read_cell, required
+from ..given import from_probabilities
+from .cells import Spellings, numeral
+from .datasets import amount, read_cell, required
+from .layout import Layout
 from .options import Options
 from .tables import TableFile
 
+Figures = dict[str, dict[str, Fraction]]  # feature → value → its count or probability
 
-def train_from_counts(path: Path, options: Options) -> Classifier:
-    """Train on columns named x, not_x or feature=value. The weight column holds class sizes."""
-    if options.numeric or options.text or options.bernoulli:
-        raise NaiveBayesError(
-            "--counts reads categories only, not --numeric, --text or --bernoulli"
-        )
-    table = TableFile(path, options.encoding)
-    layout = Layout(table, options._replace(label=options.label or _lone_column(table)))
-    meanings = _meanings(table, layout, options)
-    read_count = partial(amount, mark=options.usual_mark(table.separator))
-    read_label = required(Spellings(options.case), options.gaps())
-    counts: dict[str, dict[str, dict[str, Any]]] = {}
-    sizes = {}
-    for line, cells in table.rows():
-        label = read_cell(table, line, cells, layout.label, read_label)
-        if label in counts:
-            raise table.error(line, f"a second row for the class {label!r}", layout.label)
-        features = counts.setdefault(label, {})
-        for index, (feature, value) in meanings.items():
-            features.setdefault(feature, {})[value] = read_cell(
-                table, line, cells, index, read_count
-            )
-        totals = {feature: sum(values.values()) for feature, values in features.items()}
-        if layout.weight is not None:
-            sizes[label] = read_cell(table, line, cells, layout.weight, read_count)
-        elif len(set(totals.values())) == 1:
-            sizes[label] = max(totals.values())
-        else:
-            said = ", ".join(f"{feature} has {total}" for feature, total in totals.items())
+
+class ClassRows:
+    """Columns named x, not_x or feature=value. `sizes` are the class sizes, or the priors."""
+
+    def __init__(self, path: Path, options: Options) -> None:
+        if options.sets_kinds():
+            raise NaiveBayesError("a row for each class holds categories, not numbers or text")
+        self.options, self.table = options, TableFile(path, options.encoding)
+        table = self.table
+        has_prior = "prior" in map(fold, table.columns)
+        if options.probabilities:
+            options = options._replace(weight=options.weight or "prior")
+        elif has_prior and not options.weight:
+            raise table.error(table.first_line, f"there is a column 'prior'; {_OFFER}")
+        label = options.label or _lone_column(table, options.weight)
+        self.layout = Layout(table, options._replace(label=label))
+        self.meanings = _meanings(table, self.layout, options)
+        self.figures: dict[str, Figures] = {}
+        self.sizes: dict[str, Fraction] = {}
+        read_label = required(Spellings(options.case), options.gaps())
+        for line, cells in table.rows():
+            label = read_cell(table, line, cells, self.layout.label, read_label)
+            if label in self.figures:
+                raise table.error(line, f"a second row for the class {label!r}", self.layout.label)
+            self._read(line, label, partial(read_cell, table, line, cells))
+        if not self.figures:
+            raise table.error(table.first_line, "there are no rows below this header")
+
+    def _read(self, line: int, label: str, read: Callable[..., Fraction]) -> None:
+        options, weight = self.options, self.layout.weight
+        mark = options.usual_mark(self.table.separator)
+        figure = partial(_probability if options.probabilities else amount, mark=mark)
+        features = self.figures[label] = {}
+        for index, (feature, value) in self.meanings.items():
+            features.setdefault(feature, {})[value] = read(index, figure)
+        totals = {
+            feature: sum(values.values(), Fraction(0)) for feature, values in features.items()
+        }
+        said = ", ".join(f"{feature} has {total}" for feature, total in totals.items())
+        if weight is None and len(set(totals.values())) > 1:
             fix = "correct them, or give the class sizes with --weight COL"
-            raise table.error(line, f"the features' counts disagree ({said}); {fix}")
-        if max(totals.values()) > sizes[label]:
-            raise table.error(line, "a feature's counts exceed this class size", layout.weight)
+            raise self.table.error(line, f"the features' counts disagree ({said}); {fix}")
+        self.sizes[label] = max(totals.values()) if weight is None else read(weight, figure)
+        whole = Fraction(1) if options.probabilities else self.sizes[label]
         for feature, values in features.items():
-            if list(values) == [feature]:
-                values[f"not_{feature}"] = sizes[label] - values[feature]
-    if not counts:
-        raise table.error(table.first_line, "there are no rows below this header")
-    model = options.new_model({feature: Categorical() for feature, _ in meanings.values()})
-    with located(str(path)):
-        return model.fit_counts(counts, sizes)
+            shares = set(totals.values()) == {1} and 0 < max(values.values()) < 1
+            if shares and options.counts and not options.estimator:
+                raise self.table.error(line, f"these counts add up to 1; {_OFFER}")
+            if list(values) == [feature] or (options.probabilities and len(values) == 1):
+                [value] = values
+                values[_OPPOSITES.get(value, f"not_{value}")] = whole - totals[feature]
+            elif options.probabilities and totals[feature] != 1:
+                problem = f"the probabilities of {feature} add up to {totals[feature]}, not 1"
+                raise self.table.error(line, problem)
+        if max(totals.values()) > whole:
+            raise self.table.error(line, "a feature's counts exceed this class size", weight)
+
+    def train(self) -> Classifier:
+        options = self.options
+        kinds = {feature: Categorical() for feature, _ in self.meanings.values()}
+        with located(str(self.table.path)):
+            if not options.probabilities:
+                model = options.new_model(kinds | options.domains(kinds))
+                return model.fit_counts(self.figures, self.sizes)
+            if options.estimator not in (None, "mle") or options.prior or options.values:
+                raise NaiveBayesError("given probabilities take no estimator, prior or values")
+            return from_probabilities(self.sizes, self.figures, unseen=options.unseen or "error")
 
 
-def _lone_column(table: TableFile) -> str | None:
+_OFFER = "if these are probabilities, pass --probabilities, which never smooths them"
+_OPPOSITES = {"yes": "no", "no": "yes", "true": "false", "false": "true"}
+
+
+def _probability(text: str, mark: str) -> Fraction:
+    if ratio := re.fullmatch("([0-9]{1,99}) ?/ ?(0{0,9}[1-9][0-9]{0,99})", text):
+        value = Fraction(int(ratio[1]), int(ratio[2]))
+    else:
+        written = numeral(text)
+        value = Fraction(amount(text, mark), 100 if written and written.unit == "%" else 1)
+    if value > 1:
+        raise NaiveBayesError(f"a probability cannot be above 1: {text}")
+    return value
+
+
+def _lone_column(table: TableFile, weight: str | None) -> str | None:
     """Return the label's column wherever it is, if all the others are named like counts."""
-    names = [fold(name) for name in table.columns]
+    names = [fold(name) for name in table.columns if fold(name) != fold(weight or "")]
     lone = [n for n in names if not ("=" in n or n.startswith("not_") or f"not_{n}" in names)]
     return lone[0] if len(lone) == 1 else None
 

@@ -8,37 +8,38 @@ from pathlib import Path
 from naive_bayes import Classifier, NaiveBayesError
 
 from ..common.wording import listing, located
-from .counts import train_from_counts
+from .counts import ClassRows
 from .datasets import Dataset
+from .lines import first_bytes, read_lines
 from .options import Options
-from .plugins import describe, make_estimator, registered, same_estimator
-from .tables import read_lines, rereadable
+from .plugins import describe, make_estimator, make_kind, registered, same_estimator
 
 
 def is_saved_model(path: Path) -> bool:
-    with rereadable(path).open("rb") as file:
-        return (
-            bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', file.read(100))) or path.suffix == ".json"
-        )
+    return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', first_bytes(path))) or path.suffix == ".json"
 
 
-def load_model(path: Path, options: Options) -> tuple[Classifier, str]:
-    """Return the model, and one line that says what was read."""
+def load_model(path: Path, options: Options) -> tuple[Classifier, list[str]]:
+    """Return the model, and lines that say what was read."""
     if is_saved_model(path):
-        model, what = _open_saved(path, options), "a saved model"
-    elif options.counts:
-        model, what = train_from_counts(path, options), "counts"
+        model = _open_saved(path, options)
+        what = f"a saved model of {model.class_counts().total} rows"
+    elif options.has_class_rows():
+        model = ClassRows(path, options).train()
+        what = f"counts of {model.class_counts().total} rows" if options.counts else "probabilities"
     else:
         dataset = Dataset(path, options)
         return dataset.train(), dataset.summary()
     parts = f"classes: {listing(model.classes)}; features: {listing(model.features)}"
-    return model, f"{path}: {what} of {model.class_counts().total} rows; {parts}"
+    return model, [f"{path}: {what}; {parts}"]
 
 
 def _open_saved(path: Path, options: Options) -> Classifier:
     named = {"estimator": options.estimator, "prior": options.prior}
     given = {role: make_estimator(spec) for role, spec in named.items() if spec}
-    plugins = [*(load() for load in registered().values()), *map(type, given.values())]
+    kinds = [make_kind(request.partition("=")[2]) for request in options.kind]
+    plugins = [load() for load in registered().values()]
+    plugins += map(type, [*given.values(), *kinds])
     text = "".join(read_lines(path, None))
     with located(str(path)):
         model = Classifier.from_json(text, plugins)
@@ -47,7 +48,13 @@ def _open_saved(path: Path, options: Options) -> Classifier:
                 raise NaiveBayesError(
                     f"its {role} is {describe(saved)}; train again to change that"
                 )
-        if options.numeric or options.categorical or options.text or options.bernoulli:
+        is_new = any(type(kind) not in map(type, model.kinds.values()) for kind in kinds)
+        if (
+            is_new
+            or options._replace(kind=()).sets_kinds()
+            or options.categorical
+            or options.values
+        ):
             raise NaiveBayesError("its feature kinds are fixed; train again to change them")
     model.unseen = options.unseen or model.unseen
     return model

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import csv
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from naive_bayes import Classifier, Kind
+from naive_bayes import Categorical, Classifier, Kind, NaiveBayesError
 
+from ..common.wording import pick
 from .plugins import make_estimator
 
 CHOICES = {
@@ -17,7 +19,7 @@ CHOICES = {
 
 
 class Options(NamedTuple):
-    """None means that an option was not given. docs/command.md explains each."""
+    """None means that an option was not given. docs/tables.md explains each."""
 
     estimator: str | None = None
     prior: str | None = None
@@ -26,9 +28,13 @@ class Options(NamedTuple):
     categorical: Sequence[str] = ()
     text: Sequence[str] = ()
     bernoulli: Sequence[str] = ()
+    kind: Sequence[str] = ()
+    values: Sequence[str] = ()
+    ddof: int | None = None
     label: str | None = None
     header: bool | None = None
     counts: bool = False
+    probabilities: bool = False
     weight: str | None = None
     ignore: Sequence[str] = ()
     missing: Sequence[str] = ()
@@ -43,10 +49,30 @@ class Options(NamedTuple):
     def usual_mark(self, separator: str) -> str:
         return self.decimal or ("," if separator == ";" else ".")
 
-    def new_model(self, kinds: dict[str, Kind]) -> Classifier:
+    def has_class_rows(self) -> bool:
+        """Say whether the table has a row for each class, not for each example."""
+        return self.counts or self.probabilities
+
+    def sets_kinds(self) -> bool:
+        lists = self.numeric, self.text, self.bernoulli, self.kind
+        return any(lists) or self.ddof is not None
+
+    def domains(self, features: Iterable[str]) -> dict[str, Categorical]:
+        """Read each "wind: weak, strong, gale" of `values`."""
+        domains, names = {}, list(features)
+        for line in self.values:
+            name, _, rest = line.partition(":")
+            values = [cell.strip() for cell in next(csv.reader([rest], skipinitialspace=True))]
+            if not (values and all(values)):
+                raise NaiveBayesError(f"values are written FEATURE: A, B, C, not {line!r}")
+            domains[pick("feature", name.strip(), names)] = Categorical(values)
+        return domains
+
+    def new_model(self, kinds: Mapping[str, Kind], classes: Sequence[str] = ()) -> Classifier:
         return Classifier(
             make_estimator(self.estimator or "laplace:1"),
             prior=make_estimator(self.prior) if self.prior else None,
             features=kinds,
+            classes=classes or None,
             unseen=self.unseen or "error",
         )

@@ -27,6 +27,7 @@ from naive_bayes import (
 )
 
 from ..common.wording import unknown
+from ..given import Given
 
 _GROUPS = "naive_bayes.estimators", "naive_bayes.kinds"
 _OWN: dict[str, type] = {
@@ -153,6 +154,8 @@ def describe(estimator: Any) -> str:
     """Name an estimator and its parameters for a reader."""
     if type(estimator) is MaximumLikelihood:
         return "maximum likelihood (no smoothing)"
+    if type(estimator) is Given:
+        return "the given probabilities, with no smoothing"
     if type(estimator) is Laplace:
         return f"Laplace smoothing with λ = {estimator.lam}"
     public = {k: v for k, v in getattr(estimator, "__dict__", {}).items() if k[0] != "_"}

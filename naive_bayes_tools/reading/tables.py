@@ -1,72 +1,41 @@
-"""Read a table of text as people save it: find its separator and header, and tidy its rows."""
+"""Read a table as people save it: find its format and its header, and tidy its rows."""
 
 from __future__ import annotations
 
-import atexit
-import codecs
-import csv
-import os
 import re
-import shutil
-import tempfile
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import cache
-from itertools import islice, takewhile
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from naive_bayes import NaiveBayesError
 
 from ..common.spreadsheet import unguard
-from ..common.wording import counted, located, pick
+from ..common.wording import counted, fold, listing, located, pick
+from .cells import is_number
+from .formats.arff import is_arff, read_arff
+from .formats.delimited import find_separator, read_delimited
+from .formats.orange import with_orange_header
+from .formats.pipes import is_markdown_rule, read_markdown
+from .formats.source import SAMPLE, Record, Source
+from .formats.workbook import read_workbook
+from .lines import first_bytes, read_lines, refuse_utf8
 
-MAX_CELL = 2**24  # characters
-_SAMPLE = 100  # lines that decide the separator and the header
-_UNDECODED = re.compile("[\udc80-\udcff]")
-
-Record = tuple[int, list[str]]  # the line that a row starts on, and its cells
-
-
-def rereadable(path: Path) -> Path:
-    """Return the path itself or, for a pipe, a temporary copy of what it holds."""
-    return path if path.is_file() else _spooled(path)
-
-
-@cache
-def _spooled(path: Path) -> Path:
-    with path.open("rb") as pipe, tempfile.NamedTemporaryFile(delete=False) as copy:
-        atexit.register(os.remove, copy.name)
-        shutil.copyfileobj(pipe, copy)
-    return Path(copy.name)
-
-
-def read_lines(path: Path, encoding: str | None, errors: str = "surrogateescape") -> Iterator[str]:
-    """Yield a file's lines. Bytes that are not in the encoding are an error that names the line."""
-    fix = "save it as UTF-8 text (CSV UTF-8), or name its encoding with --encoding"
-    problem = f"this is not {encoding or 'UTF-8'} text; {fix}"
-    try:
-        codec = "utf-8-sig" if codecs.lookup(encoding or "utf-8").name == "utf-8" else encoding
-        with rereadable(path).open(encoding=codec, errors=errors, newline="") as file:
-            for number, line in enumerate(file, 1):
-                if (number == 1 and "\0" in line) or (
-                    not line.isascii() and _UNDECODED.search(line)
-                ):
-                    raise NaiveBayesError(f"{path}, line {number}: {problem}")
-                yield line.replace("\0", "")
-    except LookupError:
-        raise NaiveBayesError(f"unknown encoding {encoding!r}; try cp1252, gbk or utf-16") from None
-    except UnicodeError:
-        raise NaiveBayesError(f"{path}: {problem}") from None
+_RULE = re.compile("[-=_+ ]*")
+_TOTAL = re.compile(
+    r"((grand|overall) )?(totals?|sum|average|mean|summe|gesamt|合计|总计) ?:?", re.IGNORECASE
+)
 
 
 class TableFile:
-    """A delimited file. Each call of `rows` reads it again, so its size costs no memory.
+    """A table in any format. Text is read again at each call of `rows`, so it costs no memory.
 
-    Without a `header` the columns are X1, X2 and so on. `spaces` allows spaces as the
-    separator. `titles` holds the numbers of the lines that were skipped above the table.
+    Without a `header` the columns are X1, X2 and so on. `spaces` allows spaces as the separator.
+    A file whose first line is `only` has that one column, whatever its cells hold.
+    `skipped` holds the numbers of the lines that are no part of the table.
     """
 
     def __init__(
@@ -76,22 +45,22 @@ class TableFile:
         *,
         header: bool = True,
         spaces: bool = True,
+        only: str | None = None,
         errors: str = "surrogateescape",
     ) -> None:
-        self.path, self._decoding = path, (encoding, errors)
-        csv.field_size_limit(MAX_CELL)
-        lines = list(islice(read_lines(path, encoding, errors), _SAMPLE))
-        self.separator = _separator(lines, spaces)
-        sample = list(takewhile(lambda record: record[0] <= _SAMPLE, self._records()))
-        skip = _preamble([cells for _, cells in sample], header, self.separator)
-        self.titles = [line for line, cells in sample[:skip] if any(cells)]
-        body = [record for record in sample[skip:] if any(record[1])]
+        self.path, self.may_have_total = path, True
+        self.source = source = _open(path, encoding, errors, spaces, only)
+        self.separator, self.declared = source.separator, source.declared
+        header = header or source.has_header
+        self.sample = list(islice(self._records(), SAMPLE))
+        rows = [cells for _, cells in self.sample]
+        skip = 0 if source.has_header else _preamble(rows, header, self.separator)
+        self.skipped = [line for line, cells in self.sample[:skip] if any(cells)]
+        body = [record for record in self.sample[skip:] if any(record[1])]
         if not body:
-            raise NaiveBayesError(
-                f"{path}: the file is empty, or starts with {_SAMPLE} blank lines"
-            )
+            raise NaiveBayesError(f"{path}: the file is empty, or starts with {SAMPLE} blank lines")
         self.first_line, first = body[0]
-        self._start = self.first_line + header
+        self._start, self.sample = self.first_line + header, body[header:]
         if header:
             self.columns = first[: _used(first)]
         else:
@@ -100,51 +69,93 @@ class TableFile:
 
     def rows(self) -> Iterator[Record]:
         """Yield each row that is not blank, with exactly one cell for each column."""
-        width = len(self.columns)
+        width, last = len(self.columns), 0
+        totals: list[Record] = []  # the first two rows that begin or end with such a word
         for line, cells in self._records():
             if line >= self._start and any(cells):
+                if _TOTAL.fullmatch(cells[0]) or _TOTAL.fullmatch(cells[-1]):
+                    totals = [*totals[:1], (line, cells)]
                 if len(cells) < width or any(cells[width:]):
                     count = len(cells) if len(cells) < width else _used(cells)
                     expected = f"line {self.first_line} has {width}"
                     raise self.error(line, f"the row has {counted(count, 'cell')}, but {expected}")
+                last = line
                 yield line, cells[:width]
+        if self.may_have_total and totals and totals[0][0] == last and _is_total(totals[0][1]):
+            fix = "delete it, or move it up if it is data"
+            raise self.error(
+                last, f"the row {listing(filter(None, totals[0][1]))} is a total; {fix}"
+            )
+
+    def skip_units(self) -> None:
+        """Skip a first row that has words above numbers, and no cell that comes again."""
+        rows = [cells for _, cells in self.sample]
+        if len(rows) < 3 or self.source.has_header or self._start == self.first_line:
+            return
+        pairs = [(top, [cell for cell in rest if cell]) for top, *rest in zip(*rows)]
+        above_numbers = [top for top, rest in pairs if rest and all(map(is_number, rest))]
+        bracketed = all(re.fullmatch(r"[(\[].*[)\]]|-?", top) for top, _ in pairs)
+        worded = any(above_numbers) and not any(map(is_number, above_numbers))
+        if (bracketed or worded) and not any(top in rest for top, rest in pairs):
+            line, _ = self.sample.pop(0)
+            self.skipped.append(line)
+            self._start = line + 1
 
     def index(self, column: str) -> int:
         """Find a column by its name or, failing that, by its number from 1."""
         numbers = [str(number + 1) for number in range(len(self.columns))]
         if column in numbers and column not in self.columns:
             return numbers.index(column)
-        with located(f"{self.path}, line {self.first_line}"):
+        with located(self.place(self.first_line)):
             return self.columns.index(pick("column", column, self.columns))
+
+    def matching(self, pattern: str) -> list[int]:
+        """Return the columns that a pattern such as "pixel*" fits. A plain name fits none."""
+        names = [fold(name) for name in self.columns]
+        if fold(pattern) in names or not re.search(r"[*?\[]", pattern):
+            return []
+        return [index for index, name in enumerate(names) if fnmatchcase(name, fold(pattern))]
+
+    def place(self, line: int) -> str:
+        return f"{self.path}, " + f"{self.source.name} line {line}".strip()
 
     def error(self, line: int, problem: object, index: int | None = None) -> NaiveBayesError:
         column = "" if index is None else f", column {self.columns[index] or index + 1!r}"
-        return NaiveBayesError(f"{self.path}, line {line}{column}: {problem}")
+        return NaiveBayesError(f"{self.place(line)}{column}: {problem}")
+
+    def remarks(self) -> list[str]:
+        return [f"no part of the table: line {listing(self.skipped)}"] if self.skipped else []
 
     def _records(self) -> Iterator[Record]:
-        reader = _reader(read_lines(self.path, *self._decoding), self.separator, strict=True)
-        line = 1
-        try:
-            for cells in reader:
-                yield line, _tidy(cells)
-                line = reader.line_num + 1
-        except csv.Error as error:
-            hint = (
-                ""
-                if "limit" in str(error)
-                else "; a cell that opens with a quote must end with one"
-            )
-            raise self.error(line, f"{error}{hint}") from None
+        for line, cells in self.source.records():
+            whole = "".join(cells)
+            is_rule = _RULE.fullmatch(whole) and all(len(c.strip()) > 2 for c in cells if c.strip())
+            yield line, [""] * len(cells) if is_rule else _tidy(cells, whole)
 
 
-def _reader(lines: Iterable[str], separator: str, *, strict: bool) -> Any:
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _open(path: Path, encoding: str | None, errors: str, spaces: bool, only: str | None) -> Source:
+    if first_bytes(path).startswith(b"PK\x03\x04") or path.suffix.lower() == ".xlsx":
+        return with_orange_header(path, read_workbook(path))
+    if encoding:
+        refuse_utf8(path, encoding)
+    lines = partial(read_lines, path, encoding, errors)
+    if is_arff(path, lines()):
+        return read_arff(path, lines)
+    sample = list(islice(lines(), SAMPLE))
+    for number, (above, line) in enumerate(zip(sample, sample[1:]), 2):
+        if "|" in above and is_markdown_rule(line):
+            return read_markdown(path, lines, number)
+    first = next((line for line in sample if line.strip()), "")
+    if only is not None and fold(first).strip('"') == fold(only):
+        return read_delimited(path, lines, "\t")._replace(separator=",")
+    return with_orange_header(path, read_delimited(path, lines, find_separator(sample, spaces)))
 
 
-def _tidy(cells: list[str]) -> list[str]:
-    whole = "".join(cells)
+def _is_total(cells: list[str]) -> bool:
+    return all(is_number(cell) or _TOTAL.fullmatch(cell) for cell in cells if cell)
+
+
+def _tidy(cells: list[str], whole: str) -> list[str]:
     if not whole.isascii():
         cells = [unicodedata.normalize("NFC", cell).strip("\ufeff\u200b") for cell in cells]
     cells = list(map(str.strip, cells))
@@ -153,24 +164,6 @@ def _tidy(cells: list[str]) -> list[str]:
 
 def _used(cells: list[str]) -> int:
     return max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
-
-
-def _separator(lines: list[str], spaces: bool) -> str:
-    """Choose the separator that cuts the most lines into the same number of cells."""
-
-    def agreement(separator: str) -> float:
-        rows: list[list[str]] = []
-        with suppress(csv.Error):  # the real reading reports it, with its line
-            rows.extend(filter(any, map(_tidy, _reader(lines, separator, strict=False))))
-        if all(_used(row) < 2 for row in rows):
-            return 0
-        return max(Counter(len(row) for row in rows if len(row) > 1).values()) / len(rows)
-
-    scores = {separator: agreement(separator) for separator in "\t;,"}  # commas may be decimal
-    best = max(scores, key=scores.__getitem__)
-    if spaces and scores[best] < 0.5 and agreement(" ") > scores[best]:
-        return " "
-    return best if scores[best] else ","
 
 
 def _preamble(rows: list[list[str]], header: bool, separator: str) -> int:

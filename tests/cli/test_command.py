@@ -196,7 +196,7 @@ def test_weights_and_numeric_columns(run):
         ("evaluate t.csv --label Z", "t.csv, line 1: unknown column 'Z'"),
         ("evaluate t.csv --folds 99", "--folds must be from 2 to the 15 rows"),
         ("evaluate t.csv --encoding klingon", "unknown encoding"),
-        ("predict t.csv q.csv", "q.csv, line 3, column 'X2': unknown value 'Z'"),
+        ("predict t.csv q.csv --unseen error", "q.csv, line 3, column 'X2': unknown value 'Z'"),
         (
             "train negative.csv --counts --output m",
             "line 3, column 'long': a count or weight cannot",

@@ -1,5 +1,6 @@
 """Public data sets, which are not ours to ship. NAIVE_BAYES_DATA names their folder."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -11,9 +12,9 @@ FOLDER = Path(os.environ.get("NAIVE_BAYES_DATA", ROOT.parent / "shared" / "data"
 
 
 def table(name):
-    path = FOLDER / f"{name}.csv"
+    path = FOLDER / (name if "." in name else f"{name}.csv")
     if not path.exists():
-        pytest.skip(f"NAIVE_BAYES_DATA has no {name}.csv")
+        pytest.skip(f"NAIVE_BAYES_DATA has no {path.name}")
     return path
 
 
@@ -31,9 +32,17 @@ def test_the_peers_counts(run, name, options, expected):
     assert re.search(expected, run(f"evaluate {options} --test", table(name), table(name)).out)
 
 
-@pytest.mark.parametrize("name", ["car", "mushroom", "soybean", "titanic", "vote"])
-def test_cross_validation_beats_the_commonest_class(run, name):
-    labels = [line.rpartition(",")[2] for line in table(name).read_text("utf-8").splitlines()[1:]]
-    right, rows = map(int, re.search(r"(\d+) of (\d+)", run("evaluate", table(name)).out).groups())
-    assert rows == len(labels)
-    assert right > max(map(labels.count, set(labels)))
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [
+        ("diabetes.arff", 0.745),
+        ("hypothyroid.arff", 0.945),
+        ("car", 0.856),
+        ("mushroom", 0.957),
+        ("soybean", 0.928),
+        ("titanic", 0.778),
+        ("vote", 0.903),
+    ],
+)
+def test_accuracy_with_no_options(run, name, least):
+    assert json.loads(run("evaluate --format json", table(name)).out)["accuracy"] >= least

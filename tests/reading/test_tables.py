@@ -66,7 +66,6 @@ def test_the_same_model_with_an_option(run, content, options):
         (CLEAN + "red,1\n", "line 7: the row has 2 cells, but line 1 has 3"),
         (CLEAN + "red,1,A,x\n", "line 7: the row has 4 cells"),
         (CLEAN + '"red,1,A\n', "line 7: unexpected end of data; a cell that opens with a quote"),
-        (CLEAN + "red,1,\n", "line 7, column 'label': the label is missing"),
         (CLEAN + "Red,1,A\n", "line 7, column 'colour': 'Red' looks like 'red'"),
         (CLEAN + "ｒｅｄ,1,A\n", "looks like 'red'"),
         (CLEAN + "red,1,a\n", "column 'label': 'a' looks like 'A'"),
@@ -106,8 +105,9 @@ def test_counts_with_class_sizes(run):
 
 def test_an_unnamed_index_column_is_not_a_feature_in_silence(run):
     indexed = "".join(f"{n or ''},{line}\n" for n, line in enumerate(CLEAN.splitlines()))
-    assert "pass --ignore 1" in run.refuses("train --output m.json", run.write("t.csv", indexed))
-    assert train(run, indexed, "--ignore 1") == train(run, CLEAN)
+    assert "left out: column 1" in run("train --output m.json", run.write("t.csv", indexed)).err
+    assert train(run, indexed) == train(run, indexed, "--ignore 1") == train(run, CLEAN)
+    assert "has no name" in run.refuses("train --output n.json", run.write("t.csv", CLEAN[6:]))
 
 
 def test_the_tokeniser():

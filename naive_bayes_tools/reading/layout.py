@@ -1,0 +1,81 @@
+"""Which column of a training table is the label, the weight, or a feature of a stated kind."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from naive_bayes import Bernoulli, Categorical, Gaussian, Kind, Multinomial, NaiveBayesError
+
+from ..common.wording import fold, listing
+from .options import Options
+from .plugins import make_kind
+from .tables import TableFile
+
+
+class Layout:
+    """The roles of the columns, by index. An option beats what the file itself declares."""
+
+    def __init__(self, table: TableFile, options: Options) -> None:
+        self.table, self.options = table, options
+        self.weight = self._with_role("weight", options.weight)
+        label = self._with_role("label", options.label)
+        self.label_is_stated = label is not None
+        named = {table.index(name) for name, _ in self._requests() if not table.matching(name)}
+        self.ignored = {i for i, column in table.declared.items() if column.role == "ignore"}
+        self.ignored -= {*named, label}
+        for name in options.ignore:
+            self.ignored |= set(table.matching(name)) - {*named, label} or {table.index(name)}
+        used = [i for i in range(len(table.columns)) if i not in {*self.ignored, self.weight}]
+        if len(used) < 2:
+            found = f"found only: {listing(table.columns[i] for i in used) or 'none'}"
+            raise table.error(table.first_line, f"a feature and a label are needed; {found}")
+        self.label = used[-1] if label is None else label
+        if self.label not in used:
+            raise self.error("the label cannot be ignored or a weight", self.label)
+        self.features = [index for index in used if index != self.label]
+        names = Counter(fold(table.columns[index]) for index in used if table.columns[index])
+        for index in used:
+            if names[fold(table.columns[index])] > 1:
+                raise self.error("two columns have this name", index)
+
+    def error(self, problem: str, index: int | None = None) -> NaiveBayesError:
+        return self.table.error(self.table.first_line, problem, index)
+
+    def _with_role(self, role: str, name: str | None) -> int | None:
+        if name is not None:
+            return self.table.index(name)
+        declared = [index for index, column in self.table.declared.items() if column.role == role]
+        if len(declared) > 1:
+            raise self.error(f"the file declares several for the {role}; choose with --{role}")
+        return declared[0] if declared else None
+
+    def gaussian(self) -> Gaussian:
+        return Gaussian(1 if self.options.ddof is None else self.options.ddof)
+
+    def _requests(self) -> Iterable[tuple[str, Kind]]:
+        options = self.options
+        yield from ((name, self.gaussian()) for name in options.numeric)
+        yield from ((name, Categorical()) for name in options.categorical)
+        yield from ((name, Multinomial()) for name in options.text)
+        yield from ((name, Bernoulli()) for name in options.bernoulli)
+        for request in options.kind:
+            name, equals, spec = request.partition("=")
+            if not equals:
+                raise NaiveBayesError(f"a kind is written COL=KIND, not {request!r}")
+            yield name.strip(), make_kind(spec)
+
+    def stated_kinds(self) -> dict[int, Kind]:
+        """Return the kinds that the options state. A column's own name beats a pattern."""
+        table = self.table
+        by_pattern: dict[int, Kind] = {}
+        by_name: dict[int, Kind] = {}
+        for name, kind in sorted(self._requests(), key=lambda request: len(request[0])):
+            if fitting := table.matching(name):  # the longest pattern comes last, and wins
+                by_pattern.update({index: kind for index in fitting if index in self.features})
+                continue
+            index = table.index(name)
+            if index not in self.features or by_name.setdefault(index, kind) != kind:
+                raise self.error("the options give this column two roles", index)
+        domains = self.options.domains(table.columns[index] for index in self.features)
+        return {**by_pattern, **by_name, **{table.index(n): kind for n, kind in domains.items()}}

@@ -1,0 +1,119 @@
+"""See a column as a person would: as categories, measurements, text, or the rows' names."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from statistics import fmean
+from typing import NamedTuple
+
+from naive_bayes import Categorical, Gaussian, Kind, Multinomial, words
+
+from .cells import is_whole, numeral
+
+_REMEMBERED = 10_000  # distinct values: enough for the rule up to 100 million rows
+_FEW = 5
+_NO_NUMBER = re.compile(r"nan|n/a|null|-?inf|#[a-z/0]+[!?]?", re.IGNORECASE)
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|no|nr|index|idx|row|rowid)\.?|#|unnamed: 0|编号|序号|学号|)|.*[a-z]I[dD]"
+)
+
+
+class Decision(NamedTuple):
+    """What a column is taken for, and why. One with no kind is left out."""
+
+    kind: Kind | None
+    why: str = ""
+    guessed: bool = False  # another reader might see categories here
+
+
+def has_many_values(distinct: int, cells: float) -> bool:
+    """Say whether whole numbers are too various to be categories."""
+    return distinct > _FEW and distinct * distinct > cells
+
+
+class Profile:
+    """What a column's cells look like, gathered in bounded memory."""
+
+    def __init__(self) -> None:
+        self.numbers = self.others = self.gaps = 0
+        self.values: Counter[str] = Counter()  # the first distinct ones, in order
+        self.words: set[str] = set()  # the first three that are not numbers
+        self.marks: set[str] = set()  # those that cannot be thousands separators
+        self.units: set[str] = set()
+        self.fractional = self.grouped = self.coded = False
+
+    def add(self, text: str, count: int) -> None:
+        if text in self.values or len(self.values) < _REMEMBERED:
+            self.values[text] += count
+        found = numeral(text)
+        if found is None:
+            self.others += count
+            if len(self.words) < 3:
+                self.words.add(text)
+            return
+        self.numbers += count
+        self.fractional |= not is_whole(found.value())
+        self.grouped |= found.grouped and bool(found.mark)
+        self.coded |= bool(re.match(r"0\d", text))
+        self.marks.update(found.mark)
+        self.units.update([found.unit] if found.unit else [])
+
+    def mark(self, usual: str) -> str | None:
+        return None if len(self.marks) > 1 else next(iter(self.marks), usual)
+
+    def likely_gaps(self) -> set[str]:
+        """Return what programs write for no number, if the column is otherwise numbers."""
+        return self.words if self.numbers and all(map(_NO_NUMBER.fullmatch, self.words)) else set()
+
+    def has_codes_like_na(self) -> bool:
+        return len(self.values) > 1 and all(re.fullmatch("[A-Z]{2}", text) for text in self.values)
+
+    def decide(self, name: str) -> Decision:
+        # A stray word among numbers leaves them measurements, so that it is reported.
+        mostly_numbers = self.numbers >= self.others or len(self.words) < 2
+        if self.units and self.numbers >= self.others:
+            return Decision(Gaussian(), "amounts", guessed=True)
+        if self.fractional and mostly_numbers:
+            return Decision(Gaussian(), "numbers with fractions")
+        if self.is_text() and not self._has_proper_names():
+            return Decision(Multinomial(), "sentences", guessed=True)
+        if self._names_rows(name):
+            return Decision(None, "it only numbers or names the rows", guessed=True)
+        is_counted = self.numbers > self.others and len(self.words) < 3 and not self.coded
+        if is_counted and has_many_values(len(self.values), self.numbers):
+            return Decision(Gaussian(), "whole numbers with many values", guessed=True)
+        return Decision(Categorical())
+
+    def is_text(self) -> bool:
+        distinct, cells = len(self.values), sum(self.values.values())
+        if distinct < 3 or self.numbers >= self.others:
+            return False
+        length = fmean(map(_length, list(self.values)[:500]))
+        if distinct <= _FEW:
+            return length >= 4 and distinct == cells
+        return length >= (5 if 2 * distinct <= cells else 2) and has_many_values(distinct, cells)
+
+    def _has_proper_names(self) -> bool:
+        """Say whether the cells are names, such as "Braund, Mr. Owen Harris"."""
+        parts = [part.lstrip("(\"'") for text in list(self.values)[:500] for part in text.split()]
+        capitalised = sum(part[:1].isupper() or part[:1].isdigit() for part in parts)
+        return capitalised > 0.9 * len(parts) and len(parts) < 6 * min(len(self.values), 500)
+
+    def _names_rows(self, name: str) -> bool:
+        distinct, cells = len(self.values), sum(self.values.values())
+        is_called_id = bool(_ID_NAME.fullmatch(name))
+        if distinct < 0.98 * cells or distinct <= (2 if is_called_id else _FEW):
+            return False
+        if is_called_id or self.coded or self.others > self.numbers:
+            return True
+        counting = sorted(int(text) for text in self.values if re.fullmatch("[0-9]{1,18}", text))
+        unbroken = len(counting) == distinct and counting[-1] - counting[0] == distinct - 1
+        in_order = list(map(str, counting)) == list(self.values)
+        return unbroken and in_order and (counting[0] <= 1 or distinct >= 100)
+
+
+def _length(text: str) -> float:
+    """Count the words of a text. In a script with no spaces, three characters make about one."""
+    unspaced = sum(len(word) == 1 and not word.isascii() for word in words(text))
+    return max(sum(any(map(str.isalpha, part)) for part in text.split()), unspaced / 3)
