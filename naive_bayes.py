@@ -423,7 +423,7 @@ class Classifier:
         """P(xᵢ | c) comes from the kind of feature i. Also return what gave no factor."""
         likelihoods: dict[Label, list[Factor]] = {label: [] for label in self.classes}
         left_out = []
-        for name, cell in self._named_cells(row).items():
+        for name, cell in self.cells(row).items():
             by_class, unused = _factors(self._table(name), cell, self.classes)
             left_out += unused
             for label, factors in by_class.items():
@@ -579,6 +579,10 @@ class Classifier:
         usual = self._usual_kind or Categorical()
         return {name: self._declared.get(name, usual) for name in self.features}
 
+    def cells(self, row: Row) -> dict[Name, Cell]:
+        """Return any row as feature → cell, with None for each feature that it lacks."""
+        return dict.fromkeys(self.features) | dict(zip(*self._scorer.cells(row)))
+
     def domain(self, feature: Name) -> Collection[Value]:
         """Return a read-only view of the values or words that a feature knows."""
         return self._table(feature)[None].keys()
@@ -659,9 +663,6 @@ class Classifier:
         if label not in self._labels.domain:
             raise NaiveBayesError(f"unknown class {_brief(label)}; {_known(self._labels.domain)}")
         return self._tables[feature]
-
-    def _named_cells(self, row: Row) -> dict[Name, Cell]:
-        return dict.fromkeys(self.features) | dict(zip(*self._scorer.cells(row)))
 
     def _some_joints(self, row: Row) -> dict[Label, _Product]:
         joints = self._joints(row)

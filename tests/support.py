@@ -1,6 +1,7 @@
 """Small tables and checks that many tests share."""
 
 import csv
+import decimal
 import importlib
 import io
 import os
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from naive_bayes import Classifier, Laplace, MaximumLikelihood
+from naive_bayes_tools.grading import Joint, Likelihood, Posterior, Prediction, Prior
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -22,6 +24,24 @@ LI_HANG_LABELS = [-1, -1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, -1]
 T1_CELLS = ["red small", "red big", "blue small", "blue big", "green big"]
 T1_ROWS = [dict(zip(["colour", "size"], cells.split())) for cells in T1_CELLS]
 T1_LABELS = list("AAABB")
+
+
+QUESTIONS = {
+    "a": Prior(-1),
+    "b": Likelihood(0, -1),
+    "c": Likelihood(1, -1),
+    "d": Joint(-1, points=2),
+    "e": Joint(1, points=2),
+    "f": Posterior(-1),
+    "g": Prediction(),
+}
+
+
+def written(value, digits, rounding=decimal.ROUND_HALF_UP):
+    """Round with the decimal module, which the grader does not use."""
+    value = Fraction(value)
+    near = decimal.Context(digits, rounding).divide(value.numerator, value.denominator)
+    return near.quantize(decimal.Decimal(1).scaleb(near.adjusted() - digits + 1))
 
 
 def extra(name):

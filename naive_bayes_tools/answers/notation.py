@@ -19,7 +19,9 @@ _SYMBOLS = {
     "/": "÷⁄∕",
     ".": "。٫",
     "%": "٪",
-    "=": "≈≃≅≒~～",
+    "=": "≈≃≅≒~～∝→⇒⟹⟶➔∴",
+    "pi": "π𝜋",
+    "sqrt": "√",
     "...": "…⋯",
     "": "\u200b\u200e\u200f\u2060\ufeff\ufe0f$",
 }
@@ -36,7 +38,12 @@ _REWRITES = [
         r"\\[lc]?dots|\.{3,}": "...",
         r"\\cdot|\\times|\\ast": "*",
         r"\\div": "/",
-        r"\\approx|\\simeq|\\sim|^(?i:about |approx\w*\.?)|约等于|^约": "=",
+        r"\\approx|\\simeq|\\sim|\\propto|\\[rR]ightarrow|\\implies|\\to(?![a-z])": "=",
+        r"(?i:^about |\bapprox[a-z]{0,8}\.?)|约等于|^约|[-=]{1,2}>": "=",
+        r"\\(?:text|mathrm|operatorname) ?\{([^{}]{0,99})\}": r"\1",
+        r"\\(sqrt|exp|pi)": r" \1",
+        r"\\mid(?![a-z])": "|",
+        r"([*xX] ?10) ?- ?([0-9]{1,3})(?= ?(?:=|$))": r"\1^-\2",  # a flattened superscript
         r"\\[dtc]frac": r"\\frac",
         r"\\%": "%",
         r"\{([,.])\}": r"\1",
@@ -46,6 +53,10 @@ _REWRITES = [
         r"^百分之 ?([0-9.]+)$": r"\1%",
     }.items()
 ]
+# The dot of 0·067 and 6·7% is a decimal point. That of 6/15·2/6 multiplies.
+_RAISED_POINT = re.compile(
+    r"(?<=0)(?<![0-9.,/^]0)·(?=[0-9])|(?<=[0-9])(?<![.,/^][0-9])·(?=[0-9]{1,20} ?(?:%|[×x*] ?10))"
+)
 
 
 def plain(text: str) -> str:
@@ -54,7 +65,8 @@ def plain(text: str) -> str:
     >>> plain("6.7×10⁻²"), plain("1½"), plain("15分之1")
     ('6.7*10^(-2)', '(1+1/2)', '(1/15)')
     """
-    text = " ".join(text.translate(_TABLE).split()).strip("'\"`‘’“” ")
+    text = _RAISED_POINT.sub(".", text)
+    text = " ".join(text.translate(_TABLE).split()).strip("'\"`‘’“”_ ")
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = re.sub(f"[{_RAISED}]+/[{_LOWERED}]+", lambda m: f"({m[0].translate(_LEVEL)})", text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -15,22 +16,25 @@ from ..common.wording import fold, located, pick, unknown
 from ..grading.exercise import MAX_DIGITS, Exercise
 from ..grading.marks import as_points, shares
 from ..grading.mistakes import Mistake
-from ..grading.questions import ASKS, Likelihood, Prediction, Question
+from ..grading.questions import ASKS, Question
 from ..reading.cells import Matcher
-from ..reading.models import load_model
+from ..reading.datasets import Dataset
+from ..reading.models import is_saved_model, load_model
 from ..reading.options import CHOICES, Options
-from ..reading.plugins import import_object, make_estimator
-from ..reading.queries import parse_query
-from .ini import Section, read_ini
+from ..reading.plugins import import_object, kind_reads, make_estimator
+from ..reading.queries import parse_cell, parse_query
+from .ini import Section, joined, read_ini
 
-FORMAT = 1
+FORMAT = 2
 ATTEMPTS = ("best", "first", "last")
-_LISTS = ("numeric", "categorical", "text", "bernoulli", "ignore", "missing", "kind", "values")
-_KEYS = ("table", "query", "digits", "title", "attempts", "allow_zeros", "mistakes", "student")
-_QUESTION_KEYS = {"prediction": [], "likelihood": ["class", "feature", "word"]}
+_LISTS = ("numeric", "categorical", "text", "bernoulli", "ignore", "missing")
+_KEYS = ("table", "query", "digits", "title", "intro", "attempts", "allow_zeros", "mistakes")
+_KEYS_OF_A_KEY = ("format", "student", "aliases", "variant", "seal")
+_QUESTION_KEYS = ("ask", "points", "prompt", "query", "estimator", "prior", "column", "part")
+_CONVENTIONS = ("estimator", "prior", "ddof")
 
 
-class Source(NamedTuple):
+class Place(NamedTuple):
     """Where a question's answers are in an export, if the exercise says."""
 
     column: str | None
@@ -38,52 +42,128 @@ class Source(NamedTuple):
 
 
 class ExerciseFile:
-    """An exercise file. Its table is read only when `exercise` is first used."""
+    """An exercise file. Its table is read only when it is first needed."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.main, self.credit, self.questions = _sections(path)
+        self.main, self.credit, self.questions, self.accept = _sections(path)
         main = self.main
-        if main.values.get("format", str(FORMAT)) != str(FORMAT):
+        if main.values.get("format", "1") not in ("1", str(FORMAT)):
             with main.at("format"):
-                raise NaiveBayesError(f"this version reads format {FORMAT} only; upgrade it")
-        main.allow([*_KEYS, *Options._fields, "no_header", "format"])
+                raise NaiveBayesError(f"this version reads formats up to {FORMAT}; upgrade it")
+        main.allow([*_KEYS, *_KEYS_OF_A_KEY, *Options._fields, "no_header"])
         self.table = path.parent / main.required("table")
-        self.query = main.required("query")
         self.options = _options(main)
         self.title = main.values.get("title") or "Naive Bayes exercise"
-        self.student = main.values.get("student")
+        self.student, self.variant = main.values.get("student"), main.values.get("variant")
         self.digits = main.whole("digits", MAX_DIGITS) or 2
         self.attempts = main.choice("attempts", ATTEMPTS) or "best"
         self.allow_zeros = bool(main.flag("allow_zeros"))
-        self.sources = {
-            name: Source(section.values.get("column") or None, section.whole("part", 999))
+        self.places = {
+            name: Place(section.values.get("column") or None, section.whole("part", 999))
             for name, section in self.questions.items()
         }
 
-    def read_model(self) -> tuple[Classifier, dict[Any, Any]]:
-        """Return the model of the table, and the query."""
+    def read_dataset(self, options: Options | None = None) -> Dataset | None:
+        """Return the table, if it has a row for each example. No key may rest on a guess."""
         if not self.table.exists():
             with self.main.at("table"):
                 raise NaiveBayesError(f"there is no file {self.table}")
-        model, _ = load_model(self.table, self.options)
-        with self.main.at("query"):
-            return model, parse_query(self.query, model, self.options)
+        if self.options.has_class_rows() or is_saved_model(self.table):
+            return None
+        is_key = bool(self.student or self.variant)
+        dataset = Dataset(self.table, options or self.options, verbatim=is_key)
+        if dataset.unlabelled:
+            problem = "the label is missing; fill it in or delete the row"
+            raise dataset.table.error(dataset.unlabelled[0], problem, dataset.layout.label)
+        for index, (kind, why, guessed) in dataset.decisions.items():
+            if guessed:
+                name = joined([dataset.table.columns[index] or str(index + 1)])
+                key = {"number": "numeric", "words": "text"}[kind_reads(kind)] if kind else "ignore"
+                ways = f"add the line '{key} = {name}', or else 'categorical = {name}'"
+                with self.main.at():
+                    raise NaiveBayesError(f"say what the column {name} is ({why}): {ways}")
+        return dataset
+
+    def read_model(self, options: Options | None = None) -> tuple[Classifier, dict[Any, Any]]:
+        """Return the model of the table, and the query."""
+        dataset = self.read_dataset(options)
+        model = dataset.train() if dataset else load_model(self.table, options or self.options)[0]
+        return model, self._query(self.main, model) or {}
+
+    def _query(self, section: Section, model: Classifier) -> dict[Any, Any] | None:
+        with section.at("query"):
+            text = section.values.get("query")
+            return parse_query(text, model, self.options) if text else None
 
     @cached_property
     def exercise(self) -> Exercise:
-        return self.about(*self.read_model())
+        return self.about(self)
 
-    def asked(self, model: Classifier) -> dict[str, Question]:
-        return {name: _question(section, model) for name, section in self.questions.items()}
+    def about(self, source: ExerciseFile) -> Exercise:
+        """Return this file's questions, asked of the table and the query of any file."""
+        conventions = [_convention(section, source.options) for section in self.accept]
+        accepted = [self._exercise(source, options) for options in conventions]
+        return self._exercise(source, source.options, accepted)
 
-    def about(self, model: Classifier, query: Any) -> Exercise:
-        """Return this file's questions, asked of any model with the same features and classes."""
-        questions, credit, mistakes = self.asked(model), self._credit, self._mistakes
+    def _exercise(
+        self, source: ExerciseFile, options: Options, accept: Sequence[Exercise] = ()
+    ) -> Exercise:
+        model, query = source.read_model(options)
+        questions, credit, mistakes = self.asked(model, options), self._credit, self._mistakes
+        if not query and any(q.needs_query and q.query is None for q in questions.values()):
+            source.main.required("query")
+        settings: dict[str, Any] = {"credit": credit, "mistakes": mistakes, "accept": accept}
+        settings.update(digits=self.digits, intro=self.main.values.get("intro", ""))
         with located(str(self.path)):
-            return Exercise(
-                model, query, questions, digits=self.digits, credit=credit, mistakes=mistakes
-            )
+            return Exercise(model, query, questions, **settings)
+
+    def asked(self, model: Classifier, options: Options | None = None) -> dict[str, Question]:
+        prior = (options or self.options).prior
+        return {n: self._question(section, model, prior) for n, section in self.questions.items()}
+
+    def _question(self, section: Section, model: Classifier, prior: str | None) -> Question:
+        every_key = {key for ask in ASKS.values() for key in ask.keys + ask.optional_keys}
+        section.allow([*_QUESTION_KEYS, *sorted(every_key)])
+        section.required("ask")
+        ask = ASKS[section.choice("ask", ASKS) or ""]
+        section.allow(_QUESTION_KEYS + ask.keys + ask.optional_keys)
+        given: dict[str, Any] = {"prompt": section.values.get("prompt", "")}
+        given["query"] = self._query(section, model)
+        with section.at("points"):
+            given["points"] = as_points(_number(section.values.get("points", "1")), "points")
+        for key in "estimator", "prior":
+            # The exercise's own prior stays, even where a question changes the estimator.
+            spec = section.values.get(key) or (prior if given.get("estimator") else None)
+            with section.at(key):
+                given[key] = make_estimator(spec) if spec else None
+        for key in ask.keys:
+            section.required(key)
+        for key, argument in ("class", "label"), ("against", "against"):
+            if key in ask.keys:
+                given[argument] = _label(section, key, model)
+        if "feature" in ask.keys + ask.optional_keys:
+            given.update(self._feature(section, model))
+        return ask(**given)
+
+    def _feature(self, section: Section, model: Classifier) -> dict[str, Any]:
+        """Read which feature a question is about, and which of its values or words."""
+        if not section.values.keys() & {"feature", "word", "value"}:
+            return {"feature": None}
+        text = section.required("feature")
+        with section.at("feature"):
+            given = {"feature": pick("feature", text, model.features)}
+        if "value" in section.values:
+            with section.at("value"):
+                value = parse_cell(section.values["value"], given["feature"], model, self.options)
+                if value is None:
+                    raise NaiveBayesError("a gap has no likelihood")
+            given["value"] = value
+            if kind_reads(model.kinds[given["feature"]]) == "words" and len(value) == 1:
+                given["word"] = value[0]
+        if "word" in section.values:
+            given["word"] = " ".join(words(section.values["word"]))
+        return given
 
     @cached_property
     def _credit(self) -> dict[str, Fraction]:
@@ -103,36 +183,48 @@ class ExerciseFile:
         return rules
 
 
-def _sections(path: Path) -> tuple[Section, Section, dict[str, Section]]:
+def _sections(path: Path) -> tuple[Section, Section, dict[str, Section], list[Section]]:
     found: dict[str, Section] = {}
-    questions = {}
+    questions, accepted = {}, []
     for section in read_ini(path):
         kind, _, name = section.title.partition(" ")
         with section.at():
-            kind = pick("section", kind, ["exercise", "credit", "question"])
-            if (kind == "question") != bool(name):
-                raise NaiveBayesError("sections are [exercise], [credit] and [question NAME]")
+            kind = pick("section", kind, ["exercise", "credit", "accept", "question"])
+            if kind != "accept" and (kind == "question") != bool(name):
+                raise NaiveBayesError("only [question NAME] and [accept NAME] have a name")
             if found.setdefault(fold(section.title), section) is not section:
                 raise NaiveBayesError("this section appears twice")
             if fold(name) in ("student", "total"):
                 raise NaiveBayesError("choose another name: marks.csv has a column of this one")
-        if name:
+        if kind == "question":
             questions[name] = section
+        elif kind == "accept":
+            accepted.append(section)
     if "exercise" not in found or not questions:
         raise NaiveBayesError(f"{path}: an [exercise] and at least one [question NAME] are needed")
-    return found["exercise"], found.get("credit") or Section(path, "credit", 1), questions
+    credit = found.get("credit") or Section(path, "credit", 1)
+    return found["exercise"], credit, questions, accepted
 
 
 def _options(main: Section) -> Options:
     given: dict[str, Any] = {key: main.values.get(key) or None for key in Options._fields}
     given.update({key: main.items(key) for key in _LISTS})
+    given.update({key: main.lines(key) for key in ("kind", "values")})
     given.update({key: main.choice(key, choices) for key, choices in CHOICES.items()})
-    given["counts"] = bool(main.flag("counts"))
+    given.update({key: bool(main.flag(key)) for key in ("counts", "probabilities")})
     given["header"] = False if main.flag("no_header") else main.flag("header")
+    given["ddof"] = main.whole("ddof", 9, least=0)
     for key in "estimator", "prior":
         with main.at(key):
             make_estimator(given[key] or "mle")
     return Options(**given)
+
+
+def _convention(section: Section, options: Options) -> Options:
+    """Return the options with those that an [accept] section changes."""
+    section.allow(_CONVENTIONS)
+    other = _options(section)
+    return options._replace(**{key: getattr(other, key) for key in section.values})
 
 
 def _number(text: str) -> Fraction:
@@ -140,27 +232,10 @@ def _number(text: str) -> Fraction:
         return read_number(text).value
 
 
-def _question(section: Section, model: Classifier) -> Question:
-    common = ["ask", "points", "column", "part"]
-    section.allow([*common, *_QUESTION_KEYS["likelihood"]])
-    section.required("ask")
-    ask = section.choice("ask", ASKS) or ""
-    section.allow(common + _QUESTION_KEYS.get(ask, ["class"]))
-    with section.at("points"):
-        points = as_points(_number(section.values.get("points", "1")), "points")
-    if ask == "prediction":
-        return Prediction(points)
-    text, labels = section.required("class"), Matcher(model.classes)
-    with section.at("class"):
+def _label(section: Section, key: str, model: Classifier) -> Any:
+    text, labels = section.values[key], Matcher(model.classes)
+    with section.at(key):
         label = next((c for c in map(labels.find, [text, plain(text)]) if c is not None), None)
         if label is None:
             raise unknown("class", text, model.classes)
-    if ask != "likelihood":
-        kind: Any = ASKS[ask]
-        question: Question = kind(label, points)
-        return question
-    text = section.required("feature")
-    with section.at("feature"):
-        feature = pick("feature", text, model.features)
-    word = " ".join(words(section.values["word"])) if "word" in section.values else None
-    return Likelihood(feature, label, points, word)
+    return label

@@ -2,43 +2,121 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from ..common.numerals import with_decimal
 from ..common.wording import shorten
-from ..documents import Block, Document, Grid, Heading, Paragraph
-from ..grading.marks import Mark
+from ..documents import (
+    Badge,
+    Block,
+    Bullets,
+    Document,
+    Grid,
+    Heading,
+    Paragraph,
+    Span,
+    Text,
+    with_fractions,
+)
+from .adjustments import TOTAL
 from .gradebooks import points_text
-from .scripts import ClassMarks
+from .scripts import ClassMarks, Script
+from .shown import Shown
+
+MAX_SHOWN_ROWS = 100
 
 
-def feedback(results: ClassMarks, student: str) -> Document:
+def feedback_page(results: ClassMarks, student: str, table: Shown | None) -> Document:
     script, file = results.scripts[student], results.file
-    total = _score(script.total(), results.out_of())
-    blocks: list[Block] = [Paragraph(f"For {student}. Total: {total}.")]
+    full = {**file.exercise.points, TOTAL: results.out_of()}
+    blocks: list[Block] = [
+        Paragraph([f"For {student}. Total: ", badge(script.total(), full[TOTAL])])
+    ]
+    blocks += _adjustments(script, TOTAL)
     if script.attempts > 1:
-        which = f"attempt {script.attempt} of {script.attempts}"
+        which = f"attempt {script.number} of {script.attempts}"
         blocks.append(Paragraph(f"This is {which}: the {file.attempts} one counts."))
+    glance: list[list[Text]] = [
+        [name, [badge(script.points(name), full[name])], shorten(mark.typed, 40)]
+        for name, mark in script.marks.items()
+    ]
+    blocks.append(Grid(["question", "points", "you typed"], glance))
+    marked: set[int] = set()
     for name, mark in script.marks.items():
-        score = _score(mark.points, file.exercise.points[name])
-        row = [shorten(mark.typed, 300), _read(mark), _rule(mark), score]
-        blocks += [
-            Heading(f"{name}: {script.titles[name]}"),
-            Grid(["you typed", "read as", "verdict", "points"], [row]),
-            Paragraph(mark.feedback),
-        ]
+        blocks += [Heading(f"Question {name}"), Paragraph(script.paper.wordings[name])]
+        blocks += _judgement(script, name, full[name])
+        if table and mark.verdict in ("mistake", "wrong", "repeated", "blank"):
+            counts = [_rows_to_count(table, *factor) for factor in script.paper.counted[name]]
+            blocks += (
+                [Bullets([sentence for sentence, _ in counts])] if counts and table.examples else []
+            )
+            marked.update(row for _, rows in counts if len(counts) == 1 for row in rows)
+    if table:
+        note = (
+            [Paragraph("The marked rows are those that a missed count needed.")] if marked else []
+        )
+        blocks += [Heading("Your table"), *note, table.grid(frozenset(marked))]
     return Document(f"{file.title}: feedback", blocks)
 
 
-def _score(points: Fraction | None, out_of: Fraction) -> str:
-    return "awaits review" if points is None else f"{points_text(points)} of {points_text(out_of)}"
+def badge(points: Fraction | None, full: Fraction) -> Badge:
+    if points is None:
+        return Badge("? awaits review", "open")
+    sign, tone = ("✓", "right") if points == full else ("◐", "partly") if points else ("✗", "wrong")
+    return Badge(f"{sign} {points_text(points)} of {points_text(full)}", tone)
 
 
-def _read(mark: Mark) -> str:
-    if mark.read is None:
-        return ""
-    return with_decimal(mark.read) if isinstance(mark.read, Fraction) else str(mark.read)
+def _judgement(script: Script, name: str, full: Fraction) -> Iterator[Block]:
+    mark = script.marks[name]
+    yield Paragraph([badge(script.points(name), full), f" {mark.cause}"])
+    lines: list[list[Span]] = [[f"You typed: {shorten(mark.typed, 300)}"]] if mark.typed else []
+    if (
+        isinstance(mark.read, Fraction)
+        and str(mark.read) != mark.typed
+        and not _is_decimal(mark.typed)
+    ):
+        lines.append(["We read that as ", *with_fractions(with_decimal(mark.read))])
+    if mark.method:
+        lines.append(["Your method: ", *with_fractions(mark.method)])
+    if mark.verdict != "exact" and mark.points is not None:
+        solution = script.paper.solutions[name]
+        is_label = isinstance(script.paper.keys[name], tuple)
+        lines.append(
+            ["The right answer: ", *([solution] if is_label else with_fractions(solution))]
+        )
+    if mark.verdict != "exact" and lines:
+        yield Bullets(lines)
+    yield from _adjustments(script, name)
 
 
-def _rule(mark: Mark) -> str:
-    return mark.verdict + (f": {', '.join(mark.mistakes)}" if mark.mistakes else "")
+def _is_decimal(typed: str) -> bool:
+    return typed.replace(".", "", 1).isdigit()
+
+
+def _adjustments(script: Script, name: str) -> Iterator[Block]:
+    for question, points, comment in script.adjustments:
+        if question == name:
+            said = f"Your teacher adjusted this to {points_text(points)}. {comment}"
+            yield Paragraph(said.strip(), warning=True)
+
+
+def _rows_to_count(table: Shown, label: Any, feature: Any, value: Any) -> tuple[str, list[int]]:
+    """Say which rows a prior or a likelihood counts, and return those above its line."""
+    rows = [at for at, (_, each) in enumerate(table.examples) if each == label]
+    if feature is None:
+        return f"The class {label} is in {_numbers(rows)}.", rows
+    cells = {at: table.examples[at][0][feature] for at in rows}
+    if any(isinstance(cell, list) for cell in cells.values()):
+        rows, event = [at for at in rows if value in (cells[at] or ())], f"{feature} has {value}"
+    elif isinstance(value, str):
+        rows, event = [at for at in rows if cells[at] == value], f"{feature} = {value}"
+    else:
+        rows, event = [at for at in rows if cells[at] is not None], f"{feature} is measured"
+    return f"In the class {label}, {event} in {_numbers(rows)}.", rows
+
+
+def _numbers(rows: Sequence[int]) -> str:
+    listed = ", ".join(str(at + 1) for at in rows)
+    return f"rows {listed}" if rows[1:] else f"row {listed}" if rows else "no row"

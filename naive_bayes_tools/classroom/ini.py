@@ -15,6 +15,8 @@ from ..common.wording import located, pick, shorten, unknown
 from ..reading.lines import read_lines
 
 _YES = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
+_MULTILINE = ("intro", "prompt", "values", "kind")  # an indented line goes on with these
+_REPEATABLE = ("values", "kind", "numeric", "categorical", "text", "bernoulli", "ignore")
 
 
 class Section:
@@ -25,6 +27,9 @@ class Section:
         self.values: dict[str, str] = {}
 
     def add(self, key: str, value: str, line: int) -> None:
+        if key in self.values and key in _REPEATABLE:
+            self.values[key] += f"\n{value}"
+            return
         if key in self.values:
             raise NaiveBayesError(f"{key} is already set on line {self._lines[key]}")
         self.values[key], self._lines[key] = value, line
@@ -55,17 +60,24 @@ class Section:
     def flag(self, key: str) -> bool | None:
         return _YES.get(self.choice(key, _YES) or "")
 
-    def whole(self, key: str, most: int) -> int | None:
+    def whole(self, key: str, most: int, least: int = 1) -> int | None:
         text = self.values.get(key)
-        if text is not None and not (re.fullmatch("[0-9]{1,4}", text) and 1 <= int(text) <= most):
+        if text is not None and not (
+            re.fullmatch("[0-9]{1,4}", text) and least <= int(text) <= most
+        ):
             with self.at(key):
-                raise NaiveBayesError(f"{key} is a whole number from 1 to {most}, not {text!r}")
+                raise NaiveBayesError(
+                    f"{key} is a whole number from {least} to {most}, not {text!r}"
+                )
         return None if text is None else int(text)
+
+    def lines(self, key: str) -> list[str]:
+        return [line for line in self.values.get(key, "").split("\n") if line]
 
     def items(self, key: str) -> list[str]:
         if key not in self.values:
             return []
-        cells = next(csv.reader([self.values[key]], skipinitialspace=True))
+        cells = next(csv.reader([self.values[key].replace("\n", ",")], skipinitialspace=True))
         return [cell.strip() for cell in cells] or [""]
 
 
@@ -76,16 +88,24 @@ def _key(text: str) -> str:
 def read_ini(path: Path) -> list[Section]:
     """Read one line at a time, since configparser forgets the line that a key was on."""
     sections: list[Section] = []
-    for number, line in enumerate(map(str.strip, read_lines(path, None)), 1):
+    key, indent, gap = "", 0, ""
+    for number, whole in enumerate(read_lines(path, None), 1):
+        line, depth = whole.strip(), len(whole) - len(whole.lstrip())
+        if line and key in _MULTILINE and depth > indent:
+            sections[-1].values[key] += f"{gap}\n{line}"
+            gap = ""
+            continue
+        gap = "" if line else "\n"
         if not line or line[0] in "#;":
             continue
-        heading = re.fullmatch(r"\[(.+)\]\s*([#;].*)?", line)
+        heading = re.fullmatch(r"\[(.{1,500})\]\s*([#;].*)?", line)
         entry = re.fullmatch("([^=:]+)[=:](.*)", line)
+        key, indent = _key(entry[1]) if entry and not heading else "", depth
         with located(f"{path}, line {number}"):
             if heading:
                 sections.append(Section(path, " ".join(heading[1].split()), number))
             elif entry and sections:
-                sections[-1].add(_key(entry[1]), entry[2].strip(), number)
+                sections[-1].add(key, entry[2].strip(), number)
             else:
                 raise NaiveBayesError(
                     f"expected [section], then key = value, not {shorten(line)!r}"
@@ -101,7 +121,10 @@ def joined(items: Iterable[str]) -> str:
 
 
 def ini_text(sections: Mapping[str, Mapping[str, str]]) -> str:
+    def entry(key: str, value: str) -> str:
+        return f"{key} = " + value.replace("\n", "\n    ") + "\n"
+
     return "\n".join(
-        f"[{title}]\n" + "".join(f"{key} = {value}\n" for key, value in values.items())
+        f"[{title}]\n" + "".join(entry(key, value) for key, value in values.items())
         for title, values in sections.items()
     )

@@ -1,35 +1,117 @@
-"""The folder of keys: one exercise file for each student."""
+"""The folder of keys: one exercise file for each student, or for each variant of a bank."""
 
 from __future__ import annotations
 
+import hashlib
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from naive_bayes import NaiveBayesError
+from naive_bayes import Classifier, NaiveBayesError
 
 from ..common.progress import progress
+from ..common.spreadsheet import csv_text
+from ..documents import RENDERERS
 from ..grading.exercise import Exercise
-from ..reading.plugins import same_estimator
-from .exercise_file import ExerciseFile
+from ..grading.questions import Likelihood, Question
+from .drawing import cell_text
+from .exercise_file import FORMAT, ExerciseFile
+from .ini import ini_text, joined
+from .sheets import solution_page
 from .students import student_id
+from .variants import Variant
+
+_INHERITED = ("title", "intro", "digits", "attempts")
 
 
 def read_keys(folder: Path) -> dict[str, ExerciseFile]:
-    """Return each student's key. One that names no student is for the name of its file."""
+    """Return the keys by student or variant. One that names neither is for the name of its file."""
     keys: dict[str, ExerciseFile] = {}
     for path in progress(sorted(folder.glob("[!.]*.ini")), f"reading {folder}"):
         key = ExerciseFile(path)
-        student = student_id(key.student or path.stem)
-        if keys.setdefault(student, key) is not key:
-            raise NaiveBayesError(f"{keys[student].path} and {path} are both for {student!r}")
+        owner = key.variant or student_id(key.student or path.stem)
+        if keys.setdefault(owner, key) is not key:
+            raise NaiveBayesError(f"{keys[owner].path} and {path} are both for {owner!r}")
     return keys
+
+
+@cache
+def seal(secret: str) -> str:
+    """Return what tells a mistyped secret, and is slow to guess a secret from."""
+    text = secret.encode("utf-8", "surrogatepass")
+    return hashlib.pbkdf2_hmac("sha256", text, b"exact-naive-bayes", 100_000).hex()[:16]
+
+
+def key_files(
+    file: ExerciseFile, variant: Variant, name: str, owner: Mapping[str, str]
+) -> dict[str, str]:
+    """Return a key, its table and its worked solution. `owner` holds the lines that say whose."""
+    table, exercise = variant
+    model = exercise.working.model
+    main = {"format": str(FORMAT), **owner, "table": f"{name}.csv"}
+    main.update({key: text for key, text in file.main.values.items() if key in _INHERITED})
+    for key, option in table.options._asdict().items():
+        if isinstance(option, (list, tuple)):
+            text = "\n".join(option) if key in ("kind", "values") else joined(option)
+            main.update({key: text} if option else {})
+        elif option is not None and option is not False:
+            main[key] = "yes" if option is True else str(option)
+    if exercise.working.query:
+        main["query"] = _query_text(model, exercise.working.query)
+    sections = {"exercise": main, "credit": file.credit.values}
+    for question, section in zip(exercise.questions.values(), file.questions.values()):
+        values = sections[section.title] = dict(section.values)
+        if isinstance(question.query, dict):
+            values["query"] = _query_text(model, question.query)
+        if isinstance(question, Likelihood) and question.value is not None:
+            values["value"] = cell_text(question.value)
+    whose = owner.get("student") or owner["variant"]
+    return {
+        f"keys/{name}.ini": ini_text({title: v for title, v in sections.items() if v}),
+        f"keys/{name}.csv": csv_text([table.header, *table.rows]),
+        f"keys/{name}.html": RENDERERS["html"](
+            solution_page(f"{file.title}: key for {whose}", exercise)
+        ),
+    }
+
+
+def _query_text(model: Classifier, query: Mapping[Any, Any]) -> str:
+    return joined(cell_text(query.get(feature)) for feature in model.features)
 
 
 def own_exercise(file: ExerciseFile, key: ExerciseFile) -> Exercise:
     """Take the table and query from the key; points, digits and credit stay the exercise's."""
-    model, query = key.read_model()
-    exercise, base = file.about(model, query), file.exercise.working.model
-    same = all(map(same_estimator, [model.estimator, model.prior], [base.estimator, base.prior]))
-    if not same or key.asked(model) != exercise.questions:
-        problem = f"its estimator or questions are not those of {file.path}"
-        raise NaiveBayesError(f"{key.path}: {problem}; grade with the exercise that was set")
+    exercise = file.about(key)
+    model, base = exercise.working.model, file.exercise.working.model
+    problem = ""
+    if _conventions(model) != _conventions(base):
+        problem = "its estimator or kinds are"
+    elif _meanings(key.asked(model)) != _meanings(exercise.questions):
+        problem = "its questions, or their order, are"
+    if problem:
+        fix = "restore what was handed out; to allow another convention, add an [accept] section"
+        raise NaiveBayesError(f"{key.path}: {problem} not those of {file.path}; {fix}")
     return exercise
+
+
+def _conventions(model: Classifier) -> Classifier:
+    """Return a model's settings as an empty model, which compares them."""
+    kinds = {
+        name: kind for name, kind in sorted(model.kinds.items()) if not hasattr(kind, "values")
+    }
+    return Classifier(model.estimator, prior=model.prior, features=kinds)
+
+
+def _meanings(questions: Mapping[str, Question]) -> list[object]:
+    return [
+        (
+            name,
+            q,
+            getattr(q, "value", None),
+            q.query,
+            Classifier(q.estimator, prior=q.prior),
+            q.estimator is None,
+        )
+        for name, q in questions.items()
+    ]

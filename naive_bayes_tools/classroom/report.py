@@ -1,16 +1,30 @@
-"""The class at a glance, and what the teacher should check."""
+"""The class at a glance."""
 
 from __future__ import annotations
 
 import statistics
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from ..common.numerals import decimal
-from ..documents import Bar, Block, Chart, Document, Heading, Paragraph
-from ..grading.marks import Mark
+from ..documents import (
+    Bar,
+    Block,
+    Bullets,
+    Chart,
+    Document,
+    Grid,
+    Heading,
+    Link,
+    Paragraph,
+    Span,
+    Text,
+)
+from ..grading.causes import CAUSES
 from ..results.solutions import convention
+from .checks import fits_of_other_keys, rolls, warnings
+from .feedback import badge
 from .gradebooks import points_text
 from .scripts import ClassMarks
 
@@ -22,53 +36,17 @@ _COLOURS = {
     "follow_through": "#009e73",
     "imprecise": "#f0e442",
     "rounded_early": "#e69f00",
+    "repeated": "#f4a582",
     "mistake": "#d55e00",
     "wrong": "#882255",
     "review": "#cc79a7",
     "blank": "#999999",
 }
-_FEWEST = 3  # students who share an answer before that means anything
+
+Pages = Mapping[str, str]  # each student's feedback
 
 
-def warnings(results: ClassMarks) -> Iterator[str]:
-    """Yield the signs that the key or the convention, not the class, is at fault."""
-    for name in results.file.questions:
-        marks = [script.marks[name] for script in results.scripts.values()]
-        marks = [mark for mark in marks if mark.read is not None]
-        shared = Counter(sign for mark in marks for sign in _signs(mark))
-        for sign, count in shared.most_common(1):
-            if count >= _FEWEST and 2 * count > len(marks):
-                check = "Check the key and the convention before you return the marks."
-                yield f"Question {name}: {count} of {len(marks)} answers {sign}. {check}"
-    verdicts = [
-        m.verdict for s in results.scripts.values() for m in s.marks.values() if m.read is not None
-    ]
-    if len(results.scripts) >= _FEWEST and 2 * verdicts.count("wrong") > len(verdicts):
-        yield "Most answers are wrong for no known reason. If the tables differed, pass --keys."
-
-
-def _signs(mark: Mark) -> list[str]:
-    if mark.verdict not in ("mistake", "wrong"):
-        return []
-    value = f"about {decimal(mark.read, 2)}" if isinstance(mark.read, Fraction) else mark.read
-    return [*(f"show the mistake {name}" for name in mark.mistakes), f"are {value}, marked wrong"]
-
-
-def rolls(results: ClassMarks) -> dict[str, list[str]]:
-    """Return the students who need attention, by the reason."""
-    scripts = sorted(results.scripts.items())
-    lists = {
-        "Unknown, and not in the gradebook files": results.unknown,
-        "Absent": results.absent,
-        "Awaiting review": [student for student, script in scripts if script.total() is None],
-        f"Several attempts, of which the {results.file.attempts} counts": [
-            student for student, script in scripts if script.attempts > 1
-        ],
-    }
-    return {reason: students for reason, students in lists.items() if students}
-
-
-def report(results: ClassMarks) -> Document:
+def report_page(results: ClassMarks, pages: Pages) -> Document:
     totals = [t for script in results.scripts.values() if (t := script.total()) is not None]
     summary = (
         f"Students graded: {len(results.scripts):,}. Full marks: {points_text(results.out_of())}."
@@ -77,19 +55,35 @@ def report(results: ClassMarks) -> Document:
         mean, median = decimal(statistics.mean(totals), 3), points_text(statistics.median(totals))
         summary += f" Finished totals: {len(totals):,}, with mean {mean} and median {median}."
     blocks: list[Block] = [
-        Paragraph(f"{summary} {convention(results.file.exercise.working.model)}"),
-        *(Paragraph(text, warning=True) for text in warnings(results)),
-        Heading("Spread of scores"),
-        _spread(totals, results.out_of()),
-        Heading("Verdicts by question"),
-        _verdicts(results),
-        Heading("Commonest mistakes"),
-        Paragraph("An answer that fits several mistakes counts for each of them."),
-        _mistakes(results),
+        Paragraph(f"{summary} {convention(results.file.exercise.working.model)}")
     ]
+    blocks += [Paragraph(text, warning=True) for text in warnings(results)]
     for reason, students in rolls(results).items():
-        blocks += [Heading(f"{reason}: {len(students):,}"), Paragraph(", ".join(students))]
+        blocks.append(Paragraph([f"{reason} ({len(students):,}): ", *_links(students, pages)]))
+    blocks += [Heading("Spread of scores"), _spread(totals, results.out_of())]
+    blocks += [Heading("Verdicts by question"), _verdicts(results)]
+    for name, wording in results.paper("").wordings.items():
+        blocks += [Heading(f"Question {name}"), Paragraph(wording), _mistakes(results, name, pages)]
+    if fits := list(fits_of_other_keys(results)):
+        caution = "This can be chance, or the wrong sheet. No points were taken off for it."
+        lines: list[Text] = [
+            [*_links([student], pages), f": {', '.join(names)} fit the key of {owner}."]
+            for student, owner, names in fits
+        ]
+        blocks += [Heading("Answers that fit another key"), Paragraph(caution), Bullets(lines)]
+    rows: list[list[Text]] = [
+        [_links([student], pages), [badge(script.total(), results.out_of())]]
+        for student, script in sorted(results.scripts.items())
+    ]
+    blocks += [Heading("Students"), Grid(["student", "total"], rows)]
     return Document(f"{results.file.title}: report", blocks)
+
+
+def _links(students: Iterable[str], pages: Pages) -> list[Span]:
+    spans: list[Span] = []
+    for student in students:
+        spans += [", ", Link(student, pages[student]) if student in pages else student]
+    return spans[1:]
 
 
 def _spread(totals: list[Fraction], out_of: Fraction) -> Chart:
@@ -115,15 +109,18 @@ def _verdicts(results: ClassMarks) -> Chart:
     return Chart(("question", "answers"), [*map(bar, results.file.questions)], _COLOURS)
 
 
-def _mistakes(results: ClassMarks) -> Block:
-    says = {known.name: known.says for known in results.file.exercise.mistakes}
-    made = (
-        {n for mark in s.marks.values() for n in mark.mistakes} for s in results.scripts.values()
-    )
-    counts = Counter(name for names in made for name in sorted(names))
-    bars = [
-        Bar(f"{name}: {says[name]}", {"students": n}, str(n)) for name, n in counts.most_common(10)
+def _mistakes(results: ClassMarks, name: str, pages: Pages) -> Block:
+    """List who made each mistake. An answer that fits several counts for each of them."""
+    says = {known.name: known.says for known in results.file.exercise.mistakes} | CAUSES
+    who: dict[str, list[str]] = {}
+    for student, script in sorted(results.scripts.items()):
+        mark = script.marks[name]
+        for cause in mark.mistakes:
+            who.setdefault(f"{says[cause]} ({cause})", []).append(student)
+        if mark.verdict == "wrong":
+            who.setdefault("Wrong, for no known reason.", []).append(student)
+    commonest = sorted(who.items(), key=lambda item: -len(item[1]))
+    lines: list[Text] = [
+        [f"{cause} {len(some)} in all: ", *_links(some, pages)] for cause, some in commonest
     ]
-    if not bars:
-        return Paragraph("Nobody made a known mistake.")
-    return Chart(("mistake", "students"), bars, {"students": _COLOURS["mistake"]})
+    return Bullets(lines) if lines else Paragraph("Nobody made a mistake here.")

@@ -34,8 +34,11 @@ class Review:
     Rows are matched by their id alone, since a spreadsheet may rewrite the typed text.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, exercise: Exercise) -> None:
         self.path, self.columns = path, list(COLUMNS)
+        self._content = _content(path)
+        # A decision belongs to its question, so another exercise's ids differ.
+        self._asks = {name: _meaning(exercise, name) for name in exercise.questions}
         self._old: dict[str, tuple[int, dict[str, str]]] = {}
         self._cases: dict[str, _Case] = {}
         if path.exists():
@@ -44,6 +47,7 @@ class Review:
     def _read(self) -> None:
         # Whatever encoding the spreadsheet saved in, ids and numbers are ASCII.
         table = TableFile(self.path, spaces=False, errors="replace")
+        table.may_have_total = False
         names = [fold(name) if fold(name) in COLUMNS else name for name in table.columns]
         for needed in "id", "points":
             table.index(needed)
@@ -84,7 +88,8 @@ class Review:
 
     def _note(self, exercise: Exercise, student: str, name: str, mark: Mark) -> str:
         typed = " ".join(mark.typed.split())
-        case = "r" + hashlib.sha256(f"{name}\n{typed}".encode()).hexdigest()[:15]
+        case = _case_id("q", self._asks[name], typed)
+        self._migrate(_case_id("r", name, typed), case, exercise, name)
         if case not in self._cases:
             shown = shorten(printable(typed), 300)
             if guard(shown) == shown and any(map(str.isdigit, shown)):
@@ -97,6 +102,18 @@ class Review:
         self._cases[case].keys.add(exercise.solution(name).rpartition(" = ")[2])
         self._cases[case].students[student] = None
         return case
+
+    def _migrate(self, old_id: str, case: str, exercise: Exercise, name: str) -> None:
+        """Renumber a decision of format 1, whose id names no exercise, unless its key differs."""
+        if old_id in self._old and case not in self._old:
+            line, row = self._old[old_id]
+            if exercise.grade({name: row.get("key", "")})[name].points != 0 or not row.get("key"):
+                self._old[case] = line, {**self._old.pop(old_id)[1], "id": case}
+
+    def refuse_if_changed(self) -> None:
+        if _content(self.path) != self._content:
+            problem = "was saved while grade ran, and stays as you saved it"
+            raise NaiveBayesError(f"{self.path} {problem}; run grade again")
 
     def undecided(self) -> int:
         rows = (self._old.get(case, (0, {}))[1] for case in self._cases)
@@ -117,6 +134,21 @@ class Review:
         )
 
 
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _meaning(exercise: Exercise, name: str) -> str:
+    key = exercise.key(name).value
+    value = key if isinstance(key, tuple) else decimal(key, 9)
+    query = sorted(f"{feature}={cell}" for feature, cell in exercise.working_of(name).query.items())
+    return "\n".join([name, exercise.title(name), str(value), *query])
+
+
+def _case_id(letter: str, question: str, typed: str) -> str:
+    return letter + hashlib.sha256(f"{question}\n{typed}".encode()).hexdigest()[:15]
+
+
 def _decided(row: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in row.items() if text and name not in {"id", *_OURS}}
 
@@ -126,15 +158,21 @@ def _decide(mark: Mark, row: Mapping[str, str], most: Fraction) -> Mark:
         if mark.verdict == "review":
             fix = "in a spreadsheet, type a fraction with spaces and brackets: (1 / 15)"
             raise NaiveBayesError(f"read_as {reading!r} cannot be read either; {fix}")
-        mark = mark._replace(feedback=f"Your teacher read this as {reading}. {mark.feedback}")
+        said = f"Your teacher read this as {reading}."
+        mark = mark._replace(feedback=f"{said} {mark.feedback}", cause=f"{said} {mark.cause}")
     if not row["points"]:
         return mark
+    said = "Your teacher gave the points."
+    said = said if mark.verdict == "review" else f"{mark.cause} {said}"
+    return mark._replace(points=read_points(row["points"], most), feedback=said, cause=said)
+
+
+def read_points(text: str, most: Fraction) -> Fraction:
     try:
-        points = read_number(row["points"]).value
+        points = read_number(text).value
     except Unreadable:
         points = Fraction(-1)
     if not 0 <= points <= most:
         wanted = f"a decimal from 0 to {decimal(most, 6)}"
-        raise NaiveBayesError(f"points must be {wanted}, not {shorten(row['points'])!r}")
-    earlier = "" if mark.verdict == "review" else f"{mark.feedback} "
-    return mark._replace(points=points, feedback=f"{earlier}Your teacher gave the points.")
+        raise NaiveBayesError(f"points must be {wanted}, not {shorten(text)!r}")
+    return points

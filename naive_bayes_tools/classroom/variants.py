@@ -1,35 +1,42 @@
-"""Draw each student a table on which the known mistakes cost marks."""
+"""Find each student a table on which the known mistakes cost marks."""
 
 from __future__ import annotations
 
+import tempfile
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from naive_bayes import Categorical, NaiveBayesError
+from naive_bayes import Classifier, NaiveBayesError
 
 from ..answers.precision import RIGHT, Reading, closeness
 from ..common.numerals import cut_to, last_place, round_to
 from ..common.seeded import Dice
+from ..common.spreadsheet import csv_text
 from ..grading.exercise import Exercise
-from ..grading.questions import Prediction, Question
-from ..grading.working import Working, lam_of, right_working
-from ..reading.models import is_saved_model
+from ..grading.methods import Method
+from ..grading.questions import Prediction
+from ..grading.steps import lam_of
+from ..grading.working import Working
+from ..reading.counts import ClassRows
+from ..reading.datasets import Dataset
+from .drawing import Rows, shape_of
 from .exercise_file import ExerciseFile
+from .shown import Shown, show, show_class_rows, show_dataset
 
-MAX_ROWS = 1000
 _PROBES = 100  # usable tables that tell what can be asked of a variant
 _TRIES = 3000
-# What share of the probes must survive a demand. Below that, variants are too rare and too alike.
+# Each mistake must lose marks on some question as long as a twentieth of the probes survive that
+# demand, and on each single question as long as a quarter do. Rarer variants are too alike.
 _SOMEWHERE, _EVERYWHERE = Fraction(1, 20), Fraction(1, 4)
 
 Way = tuple[str, int]  # a mistake, and which way of making it
-Rows = list[list[str]]  # each ends in its label
 
 
 class Variant(NamedTuple):
-    rows: Rows
+    table: Shown
     exercise: Exercise
 
 
@@ -37,37 +44,35 @@ class Generator:
     """Draws variants of one exercise. `hidden` names the mistakes that they may not show."""
 
     def __init__(self, file: ExerciseFile) -> None:
+        show(file)  # refuses what no sheet could hold
         self.file, self.base = file, file.exercise
-        model = self.model = self.base.working.model
-        size = model.class_counts().total
-        if is_saved_model(file.table) or not all(
-            isinstance(k, Categorical) for k in model.kinds.values()
-        ):
-            raise NaiveBayesError(
-                f"{file.path}: generate needs a table whose features are all categories"
-            )
-        if size > MAX_ROWS or size.denominator != 1:
-            raise NaiveBayesError(
-                f"{file.path}: a variant has up to {MAX_ROWS:,} whole rows, not {size}"
-            )
-        self.size = int(size)
-        self.domains = {f: list(model.counts(f, model.classes[0])) for f in model.features}
-        if max(map(len, [model.classes, *self.domains.values()])) > size or not all(
-            self.domains.values()
-        ):
-            raise NaiveBayesError(f"{file.path}: {size} rows cannot show every feature's values")
-        self.asked = [q for name, q in self.base.questions.items() if self.base.points[name]]
-        self._demands: dict[Way, list[list[Question]]] = {}  # it must show on one of each list
+        self.asked = [name for name, points in self.base.points.items() if points]
+        self.shape = shape_of(file, self._wanted())
+        self._demands: dict[Way, list[list[str]]] = {}  # it must show on one of each list
         self.hidden: list[str] = []
         self._probe()
 
-    def variant(self, secret: str, student: str) -> Variant:
+    def _wanted(self) -> dict[Any, set[Any]]:
+        """Return the values that each class needs, or a joint would be 0."""
+        wanted: dict[Any, set[Any]] = {}
+        for work in self._applied(self.base) if not self.file.allow_zeros else ():
+            for step in work.steps() if lam_of(work.model.estimator) == 0 else ():
+                if step.is_counted() and step.factor.relation != "lacks":
+                    wanted.setdefault(step.factor.feature, set()).add(step.factor.value)
+        return wanted
+
+    def _applied(self, exercise: Exercise) -> set[Working]:
+        """Return the workings whose whole query some question is about."""
+        questions = exercise.questions.items()
+        return {exercise.working_of(name) for name, question in questions if question.needs_query}
+
+    def variant(self, *seeds: str) -> Variant:
         rejected: Counter[str] = Counter()
-        for rows, work in self._usable(Dice("variant", secret, student), rejected):
-            if missed := next(self._missed(work), None):
+        for variant in self._usable(Dice("variant", *seeds), rejected):
+            if missed := next(self._missed(variant.exercise), None):
                 rejected[f"the mistake {missed} earns full marks"] += 1
             else:
-                return Variant(rows, self.file.about(work.model, work.query))
+                return variant
         raise self._failure(rejected)
 
     def _failure(self, rejected: Counter[str]) -> NaiveBayesError:
@@ -75,97 +80,104 @@ class Generator:
         fix = "use more rows or fewer values, smooth the counts, or set allow_zeros = yes"
         return NaiveBayesError(f"{self.file.path}: no variant in {_TRIES:,} tries ({why}); {fix}")
 
-    def _usable(self, dice: Dice, rejected: Counter[str]) -> Iterator[tuple[Rows, Working]]:
-        query, kinds = self.base.working.query, self.model.kinds
+    def _usable(self, dice: Dice, rejected: Counter[str]) -> Iterator[Variant]:
+        base = self.base
         for _ in range(_TRIES):
-            rows = self._draw(dice)
-            if any(len({*c}) < len(d) for c, d in zip(zip(*rows), self.domains.values())):
-                rejected["a value found no row"] += 1
+            try:
+                table, model = self._read(self.shape.draw(dice))
+                exercise = Exercise(
+                    model,
+                    base.working.query,
+                    base.questions,
+                    digits=base.digits,
+                    credit=base.credit,
+                    mistakes=base.own_mistakes,
+                    intro=base.intro,
+                )
+            except NaiveBayesError as error:
+                rejected[str(error).partition(",")[0]] += 1
                 continue
-            model = self.file.options.new_model(kinds)
-            joints = model.fit([row[:-1] for row in rows], [row[-1] for row in rows]).joint(query)
-            best = max(joints.values())
-            if not best or not (self.file.allow_zeros or all(joints.values())):
-                rejected["a joint is 0"] += 1
-            elif list(joints.values()).count(best) > 1:
-                rejected["the classes tie"] += 1
+            if fault := self._fault(exercise):
+                rejected[fault] += 1
             else:
-                yield rows, right_working(model, query)
+                yield Variant(table, exercise)
 
-    def _draw(self, dice: Dice) -> Rows:
-        classes = list(self.model.classes)
-        weights = [2 + dice.below(3) for _ in classes]
-        labels = dice.shuffled(classes + dice.choices(classes, weights, self.size - len(classes)))
-        columns = [self._column(dice, feature, labels) for feature in self.domains]
-        return [list(row) for row in zip(*columns, labels)]
+    def _read(self, rows: Rows) -> tuple[Shown, Classifier]:
+        """Read a drawn table just as its key will be read."""
+        options = self.shape.options
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "variant.csv")
+            path.write_bytes(csv_text([self.shape.header, *rows]).encode())
+            if options.has_class_rows():
+                source = ClassRows(path, options)
+                return show_class_rows(source.table, options), source.train()
+            dataset = Dataset(path, options, verbatim=True)
+            return show_dataset(dataset), dataset.train()
 
-    def _column(self, dice: Dice, feature: Any, labels: list[str]) -> list[str]:
-        """Plant each value once, and the query's in each class if a zero is not wanted."""
-        domain, wanted = self.domains[feature], self.base.working.query.get(feature)
-        cells: dict[int, Any] = {}
-        order = dice.shuffled(range(self.size))
-        if wanted in domain and lam_of(self.model.estimator) == 0 and not self.file.allow_zeros:
-            cells = dict.fromkeys({labels[row]: row for row in order}.values(), wanted)
-        absent = [value for value in domain if value not in cells.values()]
-        cells.update(zip([row for row in order if row not in cells], absent))
-        for label in self.model.classes:
-            free = [row for row in order if labels[row] == label and row not in cells]
-            cells.update(
-                zip(free, dice.choices(domain, [1 + dice.below(4) for _ in domain], len(free)))
-            )
-        return [cells[row] for row in range(self.size)]
+    def _fault(self, exercise: Exercise) -> str:
+        model, base = exercise.working.model, self.base.working.model
+        if any(len(model.domain(name)) < len(base.domain(name)) for name in base.features):
+            return "a value found no row"
+        if set(model.classes) != set(base.classes):
+            return "a class found no row"
+        for work in self._applied(exercise):
+            zeros = [log for log in work.explanation.log_joint.values() if log == float("-inf")]
+            if not work.explanation.winners or (zeros and not self.file.allow_zeros):
+                return "a joint is 0"
+            if len(work.explanation.winners) > 1:
+                return "the classes tie"
+        return ""
 
-    def _ways(self, work: Working, names: Collection[str]) -> Iterator[tuple[Way, Working]]:
-        for known in self.base.mistakes:
-            for index, wrong in enumerate(known.rule(work) if known.name in names else ()):
-                yield (known.name, index), wrong
+    def _ways(self, exercise: Exercise) -> Iterator[tuple[Way, Method]]:
+        seen: Counter[str] = Counter()
+        for method in exercise.method.wrong_methods:
+            if method.mistake and any(map(method.mistake.concerns, exercise.questions.values())):
+                seen[method.mistake.name] += 1
+                yield (method.mistake.name, seen[method.mistake.name]), method
 
-    def _missed(self, work: Working) -> Iterator[str]:
+    def _missed(self, exercise: Exercise) -> Iterator[str]:
         """Yield the mistakes that fail to show where they must."""
-        for way, wrong in self._ways(work, {name for name, _ in self._demands}):
-            for questions in self._demands.get(way, ()):
-                if not any(self._shows(work, wrong, question) for question in questions):
+        for way, method in self._ways(exercise):
+            for names in self._demands.get(way, ()):
+                if not any(_shows(exercise, method, name) for name in names):
                     yield way[0]
 
-    def _shows(self, work: Working, wrong: Working, question: Question) -> bool:
-        """Say whether a mistake loses marks here, typed in full or to the digits asked."""
-        key, digits = work.answer(question).value, self.base.digits
-        try:
-            value = wrong.answer(question).value
-        except ZeroDivisionError:
-            return True
-        if isinstance(question, Prediction):
-            return not set(value) & set(key)
-        if value == key or not key / 3 < value < 3 * key:
-            return bool(value != key)
-        unit = last_place(value, digits)
-        typed = [Reading(x, unit, digits) for x in (round_to(value, unit), cut_to(value, unit))]
-        return all(closeness(reading, key, digits) not in RIGHT for reading in typed)
-
     def _probe(self) -> None:
-        """Demand as much as this exercise allows, judged on tables that no secret affects.
-
-        First each mistake must show on some question; then, while enough of the tables
-        survive, on each single question too.
-        """
+        """Demand as much as this exercise allows, judged on tables that no secret affects."""
         rejected: Counter[str] = Counter()
-        names = {known.name for known in self.base.mistakes}
-        showing: dict[Way, dict[Question, set[int]]] = {}  # → the probes on which it shows
+        showing: dict[Way, dict[str, set[int]]] = {}  # → the probes on which it shows
         probes = 0
-        for probes, (_, work) in zip(range(1, _PROBES + 1), self._usable(Dice("probe"), rejected)):
-            for way, wrong in self._ways(work, names):
-                tables = showing.setdefault(way, {question: set() for question in self.asked})
-                for question in self.asked:
-                    if self._shows(work, wrong, question):
-                        tables[question].add(probes)
+        usable = self._usable(Dice("probe"), rejected)
+        for probes, (_, exercise) in zip(range(1, _PROBES + 1), usable):
+            for way, method in self._ways(exercise):
+                tables = showing.setdefault(way, {name: set() for name in self.asked})
+                for name in self.asked:
+                    if _shows(exercise, method, name):
+                        tables[name].add(probes)
         if not probes:
             raise self._failure(rejected)
         alive = set(range(1, probes + 1))
         anywhere = [(way, self.asked, set().union(*by.values())) for way, by in showing.items()]
         singly = [(way, [q], tables) for way, by in showing.items() for q, tables in by.items()]
         for candidates, share in (anywhere, _SOMEWHERE), (singly, _EVERYWHERE):
-            for way, questions, shown in sorted(candidates, key=lambda each: -len(each[2])):
+            for way, names, shown in sorted(candidates, key=lambda each: -len(each[2])):
                 if len(alive & shown) >= share * probes:
                     alive &= shown
-                    self._demands.setdefault(way, []).append(questions)
-        self.hidden = list(dict.fromkeys(way[0] for way in showing if way not in self._demands))
+                    self._demands.setdefault(way, []).append(names)
+        demanded = {name for name, _ in self._demands}
+        self.hidden = list(dict.fromkeys(name for name, _ in showing if name not in demanded))
+
+
+def _shows(exercise: Exercise, method: Method, name: str) -> bool:
+    """Say whether a mistake loses marks here, typed in full or to the digits asked."""
+    key, digits, result = exercise.key(name).value, exercise.digits, method.result(name)
+    if result is None:
+        return True
+    value = result.value
+    if isinstance(exercise.questions[name], Prediction):
+        return not set(value) & set(key)
+    if value == key or not key / 3 < value < 3 * key:
+        return bool(value != key)
+    unit = last_place(value, digits)
+    typed = [Reading(x, unit, digits) for x in (round_to(value, unit), cut_to(value, unit))]
+    return all(closeness(reading, key, digits) not in RIGHT for reading in typed)

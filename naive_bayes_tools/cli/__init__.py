@@ -32,6 +32,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         place = error.filename2 or error.filename or "output"
         say(f"naive-bayes: {place}: {error.strerror or error}")
         return 2
+    except UnicodeEncodeError as error:
+        say(f"naive-bayes: this system cannot name the file {error.object!a}; set PYTHONUTF8=1")
+        return 2
     except NaiveBayesError as error:
         say(f"naive-bayes: {error}")
         return 2

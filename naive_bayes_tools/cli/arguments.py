@@ -21,14 +21,31 @@ _EXAMPLES = {
     "predict": ["predict weather.csv days.csv > predictions.csv"],
     "evaluate": ["evaluate weather.csv --leave-one-out", "evaluate model.json --test new.csv"],
     "train": ["train mail.csv --text body --output model.json"],
-    "generate": ["generate exercise.ini roster.csv --secret 'a long phrase' --output set"],
-    "grade": ["grade exercise.ini responses.csv --keys set/keys --output marks"],
+    "sheet": ["sheet exercise.ini --format html > sheet.html"],
+    "practice": ["practice", "practice exercise.ini --seed 7"],
+    "generate": [
+        "generate exercise.ini roster.csv --secret 'a long phrase' --output set",
+        "generate exercise.ini --bank 50 --secret 'a long phrase' --output set",
+    ],
+    "grade": ["grade exercise.ini responses.csv late.csv --keys set/keys --output marks"],
 }
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise NaiveBayesError(f"{message} (see {self.prog} --help)")
+
+
+class _Command(_Parser):
+    """Lets options stand between a command's files, even where a file is optional."""
+
+    _is_parsing = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if self._is_parsing:  # argparse calls this again from within
+            return super().parse_known_args(args, namespace)
+        self._is_parsing = True
+        return self.parse_known_intermixed_args(args, namespace)
 
 
 def _help(examples: list[str]) -> dict[str, Any]:
@@ -41,13 +58,13 @@ def parser() -> argparse.ArgumentParser:
     top = _Parser("naive-bayes", description="Naive Bayes with exact answers.", **_help(firsts))
     top.add_argument("--version", action="version", version=f"exact-naive-bayes {__version__}")
     top.set_defaults(run=lambda _: top.print_help())
-    commands = top.add_subparsers(title="commands")
+    commands = top.add_subparsers(title="commands", parser_class=_Command)
 
     def command(run: Any) -> Any:
         name, summary = run.__name__, run.__doc__
         sub = commands.add_parser(name, help=summary, description=summary, **_help(_EXAMPLES[name]))
         sub.set_defaults(run=run)
-        if name not in ("generate", "grade"):
+        if run.__module__ == modelling.__name__:
             count = "?" if name == "explain" else None
             sub.add_argument("table", type=Path, nargs=count, help="a table, a saved model, or -")
             _model_options(sub.add_argument_group("model options").add_argument)
@@ -76,16 +93,25 @@ def parser() -> argparse.ArgumentParser:
     add = command(modelling.train).add_argument
     add("--output", type=Path, required=True, metavar="MODEL.json")
 
+    add = command(teaching.sheet).add_argument
+    add("exercise", type=Path, help="an exercise file")
+    add("--format", choices=list(RENDERERS), default="text")
+
+    add = command(teaching.practice).add_argument
+    add("exercise", type=Path, nargs="?", help="an exercise file (default: the textbook's shape)")
+    add("--seed", metavar="N", help="repeat the problem with this number")
+
     add = command(teaching.generate).add_argument
-    _class_options(add, "roster", "a table of the students")
+    _class_options(add, "roster", "?", "a table of the students")
+    add("--bank", type=int, metavar="N", help="in place of a roster: N variants for Moodle")
     add("--secret", required=True, metavar="TEXT", help="decides the variants; do not share it")
 
     add = command(teaching.grade).add_argument
-    _class_options(add, "answers", "a plain table, or an export of Moodle, Canvas or Google Forms")
+    _class_options(add, "answers", "+", "plain tables, or exports of a course system")
     add("--keys", type=Path, metavar="DIR", help="the keys folder that generate wrote")
-    add(
-        "--roster", type=Path, metavar="FILE", help="who should have answered, if there are no keys"
-    )
+    add("--shared-table", action="store_true", help="everyone had the exercise's own table")
+    add("--roster", type=Path, metavar="FILE", help="who should have answered, and their ids")
+    add("--replace", action="store_true", help="go ahead although earlier results will be lost")
     return top
 
 
@@ -127,9 +153,9 @@ def _table_options(add: Any) -> None:
     )
 
 
-def _class_options(add: Any, table: str, meaning: str) -> None:
+def _class_options(add: Any, table: str, count: str, meaning: str) -> None:
     add("exercise", type=Path, help="an exercise file")
-    add(table, type=Path, help=meaning)
+    add(table, type=Path, nargs=count, help=meaning)
     add("--output", type=Path, required=True, metavar="DIR")
     add("--student", metavar="COL", help="the column that identifies a student")
     add("--encoding", help=f"of the {table} (default: UTF-8)")

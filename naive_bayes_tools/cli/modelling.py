@@ -10,7 +10,7 @@ from pathlib import Path
 
 from naive_bayes import Classifier, MaximumLikelihood, NaiveBayesError
 
-from ..common.files import write_files
+from ..common.files import refuse_to_replace, replace_file
 from ..common.spreadsheet import csv_line
 from ..common.wording import located
 from ..documents import RENDERERS, Document, Heading
@@ -138,8 +138,8 @@ def evaluate(arguments: Namespace) -> None:
 def train(arguments: Namespace) -> None:
     """Save a model, for explain, predict and evaluate --test."""
     output, model = arguments.output.resolve(), _model(arguments)
-    is_input = output.exists() and arguments.table.exists() and output.samefile(arguments.table)
-    held = first_bytes(output) if output.is_file() and not is_input else b""
+    refuse_to_replace([output], [arguments.table])
+    held = first_bytes(output) if output.exists() else b""
     if held and b'"exact-naive-bayes"' not in held:
         raise NaiveBayesError(f"{arguments.output} is not a saved model; choose another --output")
     if arguments.probabilities:
@@ -148,7 +148,7 @@ def train(arguments: Namespace) -> None:
         text = model.to_json()
     except TypeError as error:  # a user's plug-in that would not come back whole
         raise NaiveBayesError(str(error)) from None
-    write_files(output.parent, {output.name: text + "\n"}, inputs=[arguments.table])
+    replace_file(output, text + "\n")
     say(f"wrote {arguments.output}")
 
 

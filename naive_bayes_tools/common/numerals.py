@@ -100,3 +100,8 @@ def with_decimal(x: Fraction, digits: int = 4) -> str:
 def brief(x: Fraction) -> str:
     """Write x as a fraction if that is short, else as a decimal."""
     return str(x) if is_short(x) else decimal(x)
+
+
+def plainly(x: Fraction) -> str:
+    """Write x as a decimal if a short one is exact, else as a fraction."""
+    return brief(x) if 10**8 % x.denominator else decimal(x, 30)

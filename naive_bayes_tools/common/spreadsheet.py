@@ -22,6 +22,10 @@ def guard(text: str) -> str:
     return f"'{text}" if _LIVE.match(text) and not _NUMBER.fullmatch(text) else text
 
 
+def is_formula(text: str) -> bool:
+    return guard(text) != text and not text.lstrip("' ")[:1].isdigit()
+
+
 def unguard(text: str) -> str:
     return text[1:] if text[:1] == "'" and _LIVE.match(text) else text
 

@@ -1,7 +1,22 @@
 """One description of a page, written as text, Markdown, LaTeX or HTML."""
 
 from . import html, latex, markdown, text
-from .blocks import Bar, Block, Bullets, Chart, Document, Grid, Heading, Paragraph, Ratio, Text
+from .blocks import (
+    Badge,
+    Bar,
+    Block,
+    Bullets,
+    Chart,
+    Document,
+    Grid,
+    Heading,
+    Link,
+    Paragraph,
+    Ratio,
+    Span,
+    Text,
+    with_fractions,
+)
 
 RENDERERS = {
     "text": text.to_text,
@@ -14,6 +29,7 @@ SUFFIXES = {"text": ".txt", "markdown": ".md", "latex": ".tex", "html": ".html"}
 __all__ = [
     "RENDERERS",
     "SUFFIXES",
+    "Badge",
     "Bar",
     "Block",
     "Bullets",
@@ -21,7 +37,10 @@ __all__ = [
     "Document",
     "Grid",
     "Heading",
+    "Link",
     "Paragraph",
     "Ratio",
+    "Span",
     "Text",
+    "with_fractions",
 ]

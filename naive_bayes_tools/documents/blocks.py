@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Union
 
 from ..common.wording import printable
@@ -15,10 +16,45 @@ class Ratio(NamedTuple):
     bottom: str
 
     def __str__(self) -> str:
-        return "/".join(part if part.isdigit() else f"({part})" for part in self)
+        return "/".join(
+            part if part.replace(".", "", 1).isdigit() else f"({part})" for part in self
+        )
 
 
-Text = Union[str, list[Union[str, Ratio]]]
+class Link(NamedTuple):
+    """Words that lead to a page beside this one, where the format can do that."""
+
+    text: str
+    path: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Badge(NamedTuple):
+    """Words to be seen at a glance. The `tone` is "right", "partly", "wrong" or "open"."""
+
+    text: str
+    tone: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Span = Union[str, Ratio, Link, Badge]
+Text = Union[str, Sequence[Span]]
+
+_SIDE = r"\([0-9][0-9+./-]{0,99}\)|[0-9]{1,99}"
+_FRACTION = re.compile(rf"(?<![0-9.])({_SIDE})/({_SIDE})(?![0-9]|\.[0-9])")
+
+
+def with_fractions(arithmetic: str) -> list[Span]:
+    """Set the fractions in a sum of ours, such as "(2+1)/(6+3) = 1/3", as fractions."""
+    parts = _FRACTION.split(arithmetic)
+    spans: list[Span] = [parts[0]]
+    for top, bottom, after in zip(parts[1::3], parts[2::3], parts[3::3]):
+        spans += [Ratio(top.strip("()"), bottom.strip("()")), after]
+    return spans
 
 
 class Heading(NamedTuple):
@@ -37,6 +73,7 @@ class Bullets(NamedTuple):
 class Grid(NamedTuple):
     header: Sequence[Text]
     rows: Sequence[Sequence[Text]]
+    marked: Collection[int] = ()  # rows that stand out, from 0
 
 
 class Bar(NamedTuple):

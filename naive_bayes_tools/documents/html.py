@@ -2,9 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from html import escape
+from urllib.parse import quote
 
-from .blocks import Bar, Block, Bullets, Chart, Document, Heading, Paragraph, Text, inline
+from .blocks import (
+    Badge,
+    Bar,
+    Block,
+    Bullets,
+    Chart,
+    Document,
+    Heading,
+    Link,
+    Paragraph,
+    Span,
+    Text,
+    inline,
+)
 
 SIGNATURE = '<meta name="generator" content="exact-naive-bayes">'
 _HEAD = f"""<!DOCTYPE html>
@@ -28,18 +43,43 @@ th, td { text-align: left; padding: .3rem 1.2rem .3rem 0; border-bottom: 1px sol
 .warning { border-left: 4px solid #d55e00; background: #d55e0022; padding: .5rem .8rem }
 .chart { width: 100% } .chart td:nth-child(2) { width: 45%; min-width: 8rem }
 svg { display: block } .key { white-space: nowrap; margin-right: 1rem } .key svg { display: inline }
+.badge { white-space: nowrap; font-weight: 600; padding: .1rem .5rem; border-radius: .8rem }
+.right { background: #009e7333 } .partly { background: #e69f0044 } .wrong { background: #d55e0044 }
+.open { background: #8883 } .marked { background: #f0e44244; font-weight: 600 }
+section + section { break-before: page }
+@media (max-width: 30rem) { th, td { padding-right: .6rem } h1 { font-size: 1.3rem } }
+@media print { body { font-size: 9.5pt; line-height: 1.3; margin: 0; max-width: none }
+  h1, h2, p, ul, .scroll { margin: .4em 0 } th, td { padding-block: .08rem } }
 </style>
 """
 
 
 def to_html(document: Document) -> str:
-    title = _text(document.title)
-    blocks = "\n".join(map(_block, document.blocks))
-    return f"{_HEAD}<title>{title}</title>\n{_STYLE}<h1>{title}</h1>\n{blocks}\n</html>\n"
+    return to_html_pages(document.title, [document])
+
+
+def to_html_pages(title: str, documents: Sequence[Document]) -> str:
+    """Write documents one after another, so that each is printed on a new page."""
+    pages = "".join(f"<section>\n{html_fragment(document)}\n</section>\n" for document in documents)
+    return f"{_HEAD}<title>{_text(title)}</title>\n{_STYLE}{pages}</html>\n"
+
+
+def html_fragment(document: Document) -> str:
+    heading = [f"<h1>{_text(document.title)}</h1>"] if document.title else []
+    return "\n".join([*heading, *map(_block, document.blocks)])
 
 
 def _text(text: Text) -> str:
-    return inline(text, escape, '<span class="ratio"><span>{}</span><span>{}</span></span>')
+    return "".join(map(_span, [text] if isinstance(text, str) else text))
+
+
+def _span(span: Span) -> str:
+    written = inline([span], escape, '<span class="ratio"><span>{}</span><span>{}</span></span>')
+    if isinstance(span, Link):
+        return f'<a href="{quote(span.path)}">{written}</a>'
+    return (
+        f'<span class="badge {span.tone}">{written}</span>' if isinstance(span, Badge) else written
+    )
 
 
 def _block(block: Block) -> str:
@@ -52,15 +92,17 @@ def _block(block: Block) -> str:
         return "<ul>" + "".join(f"<li>{_text(item)}</li>\n" for item in block.items) + "</ul>"
     if isinstance(block, Chart):
         return _chart(block)
-    return _table("<table>", [[*map(_text, row)] for row in [block.header, *block.rows]])
+    rows = [[*map(_text, row)] for row in [block.header, *block.rows]]
+    return _table("<table>", rows, block.marked)
 
 
-def _table(opening: str, rows: list[list[str]]) -> str:
-    lines = (
-        "<tr>" + "".join(f"<td>{c}</td>" if number else f"<th>{c}</th>" for c in row) + "</tr>\n"
-        for number, row in enumerate(rows)
-    )
-    return f'<div class="scroll">{opening}\n{"".join(lines)}</table></div>'
+def _table(opening: str, rows: list[list[str]], marked: Collection[int] = ()) -> str:
+    def line(number: int, row: list[str]) -> str:
+        cells = "".join(f"<td>{cell}</td>" if number >= 0 else f"<th>{cell}</th>" for cell in row)
+        return ('<tr class="marked">' if number in marked else "<tr>") + f"{cells}</tr>\n"
+
+    lines = "".join(line(number, row) for number, row in enumerate(rows, -1))
+    return f'<div class="scroll">{opening}\n{lines}</table></div>'
 
 
 def _chart(chart: Chart) -> str:

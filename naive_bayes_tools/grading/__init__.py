@@ -8,27 +8,48 @@
 ('mistake', ('uniform_prior',), 'follow_through')
 """
 
+from .causes import CAUSES
 from .exercise import Exercise
 from .marks import CREDIT, VERDICTS, Mark
 from .mistakes import MISTAKES, Mistake, mistake
-from .questions import Joint, Likelihood, Posterior, Prediction, Prior, Question, Result
-from .working import Step, Working
+from .questions import (
+    Evidence,
+    Joint,
+    Likelihood,
+    Mean,
+    Odds,
+    Parameters,
+    Posterior,
+    Prediction,
+    Prior,
+    Question,
+    Variance,
+)
+from .steps import Step
+from .sums import Result
+from .working import Working
 
 __all__ = [
+    "CAUSES",
     "CREDIT",
     "MISTAKES",
     "VERDICTS",
+    "Evidence",
     "Exercise",
     "Joint",
     "Likelihood",
     "Mark",
+    "Mean",
     "Mistake",
+    "Odds",
+    "Parameters",
     "Posterior",
     "Prediction",
     "Prior",
     "Question",
     "Result",
     "Step",
+    "Variance",
     "Working",
     "mistake",
 ]

@@ -11,7 +11,7 @@ from naive_bayes import NaiveBayesError
 
 from ..common.wording import unknown
 
-# In the order in which they are tried.
+# From the best to the worst, apart from the first two.
 SENTENCES = {
     "blank": "No answer was given.",
     "review": "A person will mark this.",
@@ -21,14 +21,25 @@ SENTENCES = {
     "follow_through": "This follows from your earlier answers, so their slip is charged only once.",
     "imprecise": "This has too few significant digits.",
     "rounded_early": "This comes of rounding on the way. Round only at the end.",
+    "repeated": "The same wrong method again, so it costs less than the first time.",
     "mistake": "",
     "wrong": "This is not right, and no known mistake gives it.",
 }
 VERDICTS = tuple(SENTENCES)
+FOLLOW_THROUGH = (
+    "Going on with your own wrong answers costs nothing more while they come from the table: at "
+    "most one may be neither a known method nor a miscount, that one must not be 0 or 1 or turn "
+    "the result into 0, 1/2 or 1, and to build on two slips you need one right answer."
+)
+REMARKS = {
+    "built": "Right, from your own rounded answers.",
+    "invented": f"This follows from numbers that do not come from the table. {FOLLOW_THROUGH}",
+    "wrong result": "the sum is right, but its result is not",
+}
 CREDIT: Mapping[str, Fraction] = MappingProxyType(
     {
         **dict.fromkeys(["exact", "rounded", "truncated", "follow_through"], Fraction(1)),
-        **dict.fromkeys(["imprecise", "rounded_early"], Fraction(1, 2)),
+        **dict.fromkeys(["imprecise", "rounded_early", "repeated"], Fraction(1, 2)),
         **dict.fromkeys(["blank", "mistake", "wrong"], Fraction(0)),
     }
 )
@@ -44,6 +55,8 @@ class Mark(NamedTuple):
     typed: str
     read: Any  # a Fraction or a label; None if blank or unreadable
     key: Any  # a Fraction, a float where a density enters, or a tuple of the winners
+    cause: str = ""  # the feedback's first part, which gives no answer away
+    method: str = ""  # the student's own sum, where a known mistake gives it
 
 
 def as_points(number: Any, what: str) -> Fraction:
@@ -68,15 +81,16 @@ def shares(credit: Mapping[str, Any]) -> dict[str, Fraction]:
 
 
 def accepted_forms(digits: int) -> list[str]:
-    """Tell students what to type. The examples are above 1, so they give no answer away."""
+    """Tell students what to type. The examples are unlikely keys, so they give no answer away."""
     return [
         "Best is an exact fraction. It need not be reduced: 22/7 and 44/14 are the same.",
-        "You may leave the arithmetic to us: (20+2)/(5+2), or 11/7 * 4/2, or (7/4)^2.",
-        f"A decimal or a percentage needs at least {digits} significant digits, final zeros "
-        "included. There are three in 3.14 or 3,14 or 314% or 3.14e0, and also in 3.10.",
-        "Round only at the end, not the numbers on the way.",
+        "You may leave the arithmetic to us: (20+2)/(5+2), or 11/7 * 4/2, or sqrt(2*pi).",
+        f"A decimal or a percentage needs at least {digits} significant digits. Leading zeros do "
+        "not count, and final zeros do: 0.00314, 0.00310, 3,14 and 0.314% all have three.",
+        "Round only at the end. You may go on with an answer that you have already given.",
         "LaTeX such as \\frac{22}{7} is read too.",
-        "You may show steps, if they all agree: 44/14 = 22/7 ≈ 3.14.",
+        "You may show steps, if they all agree: P = 44/14 = 22/7 ≈ 3.14.",
         "For the predicted class, type its name. If classes tie, any one of them is right.",
-        "Give one answer in each box, with no other words. A person marks what cannot be read.",
+        "Give one answer in each box. A person marks what cannot be read.",
+        FOLLOW_THROUGH,
     ]

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from math import prod
 from typing import Any, NamedTuple
 
-from naive_bayes import Bernoulli, Gaussian
+from naive_bayes import Bernoulli, Categorical, Gaussian
+from naive_bayes import words as split_words
 
-from .questions import Joint, Posterior, Question, Result, alone, product, quotient, total
-from .working import Step, Working
+from .questions import (
+    Evidence,
+    Joint,
+    Likelihood,
+    Odds,
+    Parameters,
+    Posterior,
+    Question,
+    Variance,
+    count_parameters,
+)
+from .steps import Step
+from .sums import Result, factors_of, power, product, root, total
+from .working import Working
 
 Rule = Callable[[Working], Iterable[Working]]
 
@@ -22,11 +34,24 @@ class Mistake(NamedTuple):
     name: str
     says: str
     rule: Rule
+    concerns: Callable[[Question], bool] = bool  # the questions on which it could show at all
 
 
 def mistake(says: str) -> Callable[[Rule], Mistake]:
     """Make a rule a Mistake, named after its function. `says` is a sentence for the student."""
     return lambda rule: Mistake(rule.__name__, says, rule)
+
+
+MISTAKES: list[Mistake] = []
+_OTHER_CLASSES = 4  # whose answers are tried in place of a class's own
+
+
+def _known(says: str, concerns: Callable[[Question], bool] = bool) -> Callable[[Rule], Mistake]:
+    def add(rule: Rule) -> Mistake:
+        MISTAKES.append(Mistake(rule.__name__, says, rule, concerns))
+        return MISTAKES[-1]
+
+    return add
 
 
 def _recounted(work: Working, applies: Callable[[Step], Any], change: Any) -> Iterator[Working]:
@@ -43,7 +68,7 @@ def _recounted(work: Working, applies: Callable[[Step], Any], change: Any) -> It
 
 
 def _is_counted(step: Step) -> bool:
-    return step.factor.feature is not None and step.factor.size > 0
+    return step.factor.feature is not None and step.is_counted()
 
 
 def _is_bernoulli(work: Working, step: Step) -> bool:
@@ -55,17 +80,26 @@ def _is_bernoulli(work: Working, step: Step) -> bool:
 # === The formula ===
 
 
-@mistake("The prior is missing from the product.")
+@_known("The prior is missing from the product.")
 def prior_omitted(work: Working) -> Iterator[Working]:
-    yield work.stating({Joint(c): product(work.factors(c)) for c in work.priors})
+    yield work.stating({Joint(c): work.answer(Likelihood(None, c)) for c in work.priors})
 
 
-@mistake("Every class was given the same prior.")
+@_known(
+    "P(x | class) is the product of the likelihoods alone. With the prior it is the joint.",
+    lambda question: isinstance(question, Likelihood) and question.feature is None,
+)
+def prior_included(work: Working) -> Iterator[Working]:
+    asked = [(q, c) for c in work.priors for q in (Joint(c), Likelihood(None, c))]
+    yield work.stating({question: work.answer(Joint(c)) for question, c in asked})
+
+
+@_known("Every class was given the same prior.")
 def uniform_prior(work: Working) -> Iterator[Working]:
     yield work.with_priors(lambda step: step.ratio(1, len(work.priors)))
 
 
-@mistake("A count was divided by the total of all classes, not by that of its own class.")
+@_known("A count was divided by the total of all classes, not by that of its own class.")
 def divided_by_all_rows(work: Working) -> Iterator[Working]:
     def change(step: Step) -> Step:
         lam = step.lam or 0
@@ -74,7 +108,7 @@ def divided_by_all_rows(work: Working) -> Iterator[Working]:
     return _recounted(work, _is_counted, change)
 
 
-@mistake("The condition is reversed: this uses P(class | value), not P(value | class).")
+@_known("The condition is reversed: this uses P(class | value), not P(value | class).")
 def conditional_reversed(work: Working) -> Iterator[Working]:
     def change(step: Step) -> Step:
         lam = step.lam or 0
@@ -83,40 +117,46 @@ def conditional_reversed(work: Working) -> Iterator[Working]:
     return _recounted(work, _is_counted, change)
 
 
-@mistake("The likelihoods were added, not multiplied.")
+@_known("The likelihoods were added, not multiplied.")
 def factors_added(work: Working) -> Iterator[Working]:
-    def joint(label: Any) -> Result:
-        steps = [step for steps in work.likelihoods[label].values() for step in steps]
-        added = total([step.result for step in steps for _ in range(step.factor.power)])
-        return product([work.priors[label].result, added._replace(method=f"({added.method})")])
+    def added(label: Any) -> Result:
+        parts = total([part for each in work.factors(label) for part in factors_of(each)])
+        return parts._replace(method=f"({parts.method})")
 
-    yield work.stating({Joint(label): joint(label) for label in work.priors})
+    yield work.stating({Likelihood(None, label): added(label) for label in work.priors})
 
 
-@mistake("Joint and posterior are mixed up: a posterior is a joint over the sum of the joints.")
+@_known("Joint and posterior are mixed up: a posterior is a joint over the sum of the joints.")
 def joint_posterior_confused(work: Working) -> Iterator[Working]:
-    if work.explanation.posterior:
+    if work.answer(Evidence()).value:
+        for asked, given in (Posterior, Joint), (Joint, Posterior):
+            yield work.stating({asked(c): work.answer(given(c)) for c in work.priors})
         pairs: list[tuple[Question, Question]] = [(Joint(c), Posterior(c)) for c in work.priors]
         yield work.stating({a: work.answer(b) for p in pairs for a, b in (p, p[::-1])})
 
 
-@mistake("This is the answer for another class.")
+@_known("This is the answer for another class.")
 def classes_swapped(work: Working) -> Iterator[Working]:
     labels = list(work.priors)
-    for shift in range(1, len(labels)):
+    for shift in range(1, min(len(labels), _OTHER_CLASSES + 1)):
         other = dict(zip(labels, labels[shift:] + labels[:shift]))
         priors = {label: work.priors[other[label]] for label in labels}
         likelihoods = {label: work.likelihoods[other[label]] for label in labels}
-        yield replace(work, priors=priors, likelihoods=likelihoods, stated={})
+        yield work.changed(priors=priors, likelihoods=likelihoods)
+        yield work.changed(priors=priors)
+        for ask in (Joint, Posterior) if work.answer(Evidence()).value else ():
+            yield work.stating({ask(c): work.answer(ask(other[c])) for c in labels})
+        if all(work.answer(Joint(label)).value for label in labels):
+            yield work.stating({Odds(c, d): work.answer(Odds(d, c)) for c, d in other.items()})
 
 
-@mistake("The evidence is the sum of the joints, not a product of each value's overall frequency.")
+@_known("The evidence is the sum of the joints, not a product of each value's overall frequency.")
 def evidence_from_marginals(work: Working) -> Iterator[Working]:
-    if all(step.all_count and _is_counted(step) for step in work.steps()):
+    if all(step.all_count and step.factor.variance is None for step in work.steps()):
         overall = work.with_likelihoods(lambda step: step.ratio(step.all_count, step.all_total))
-        evidence = product(overall.factors(next(iter(work.priors))))
-        joints = {label: alone(work.answer(Joint(label))) for label in work.priors}
-        yield work.stating({Posterior(c): quotient(j, evidence) for c, j in joints.items()})
+        steps = overall.likelihoods[next(iter(work.priors))].values()
+        parts = [power(step.result, step.factor.power) for some in steps for step in some]
+        yield work.stating({Evidence(): product(parts)})
 
 
 # === Smoothing ===
@@ -127,42 +167,42 @@ def _has_lam(step: Step) -> bool:
 
 
 def _is_smoothed(step: Step) -> bool:
-    return step.lam != 0 and step.factor.size > 0
+    return step.lam != 0 and step.is_counted()
 
 
-@mistake("The counts were not smoothed.")
+@_known("The counts were not smoothed.")
 def smoothing_omitted(work: Working) -> Iterator[Working]:
     if any(map(_is_smoothed, work.steps())):
         yield from _recounted(work, _is_smoothed, lambda step: step.smoothed(0, 0))
 
 
-@mistake("The prior was taken straight from the counts, but here it is smoothed too.")
+@_known("The prior was taken straight from the counts, but here it is smoothed too.")
 def prior_not_smoothed(work: Working) -> Iterator[Working]:
     if any(map(_is_smoothed, work.priors.values())):
         yield work.with_priors(lambda step: step.smoothed(0, 0))
 
 
-@mistake("The counts were smoothed where the exercise asks for none.")
+@_known("The counts were smoothed where the exercise asks for none.")
 def smoothing_added(work: Working) -> Iterator[Working]:
     return _recounted(work, lambda s: s.lam == 0, lambda s: s.smoothed(1, s.factor.size))
 
 
-@mistake("λ was added to the count, but nothing to the total.")
+@_known("λ was added to the count, but nothing to the total.")
 def numerators_only(work: Working) -> Iterator[Working]:
     return _recounted(work, _has_lam, lambda step: step.smoothed(step.lam, 0))
 
 
-@mistake("λ was added to the total once, not once for each possible value.")
+@_known("λ was added to the total once, not once for each possible value.")
 def lambda_added_once(work: Working) -> Iterator[Working]:
     return _recounted(work, _has_lam, lambda step: step.smoothed(step.lam, 1))
 
 
-@mistake("λ was added to the total once too often.")
+@_known("λ was added to the total once too often.")
 def denominator_one_too_many(work: Working) -> Iterator[Working]:
     return _recounted(work, _has_lam, lambda step: step.smoothed(step.lam, step.factor.size + 1))
 
 
-@mistake("The number of classes was used in place of the feature's number of values.")
+@_known("The number of classes was used in place of the feature's number of values.")
 def class_count_for_domain(work: Working) -> Iterator[Working]:
     def applies(step: Step) -> bool:
         return _has_lam(step) and _is_counted(step)
@@ -170,7 +210,7 @@ def class_count_for_domain(work: Working) -> Iterator[Working]:
     return _recounted(work, applies, lambda step: step.smoothed(step.lam, len(work.priors)))
 
 
-@mistake("Only the values seen in this class were counted, not all of the feature's values.")
+@_known("Only the values seen in this class were counted, not all of the feature's values.")
 def domain_within_class(work: Working) -> Iterator[Working]:
     def change(steps: list[Step]) -> list[Step]:
         if not steps[0].lam or _is_bernoulli(work, steps[0]):
@@ -185,13 +225,13 @@ def domain_within_class(work: Working) -> Iterator[Working]:
 # === Text and measurements ===
 
 
-@mistake("The words that the text lacks were left out. Each gives a factor 1 - P(word | class).")
+@_known("The words that the text lacks were left out. Each gives a factor 1 - P(word | class).")
 def absent_words_ignored(work: Working) -> Iterator[Working]:
     if any(step.factor.relation == "lacks" for step in work.steps()):
         yield work.with_features(lambda steps: [s for s in steps if s.factor.relation != "lacks"])
 
 
-@mistake("A word that is not in the vocabulary was given a factor. Such words are dropped.")
+@_known("A word that is not in the vocabulary was given a factor. Such words are dropped.")
 def unknown_words_kept(work: Working) -> Iterator[Working]:
     unknown = [item for item in work.explanation.left_out if item.reason == "unknown word"]
 
@@ -200,7 +240,9 @@ def unknown_words_kept(work: Working) -> Iterator[Working]:
         words = [item.value for item in unknown if item.feature == feature]
         if not words or first.lam is None:
             return steps
-        bernoulli, times = _is_bernoulli(work, first), Counter(work.query[feature])
+        cell = work.query[feature]
+        bernoulli = _is_bernoulli(work, first)
+        times = Counter(split_words(cell) if isinstance(cell, str) else cell)
         factors = (
             first.factor._replace(value=w, count=0, power=bernoulli or times[w]) for w in words
         )
@@ -213,10 +255,10 @@ def unknown_words_kept(work: Working) -> Iterator[Working]:
 
 
 def _variance(step: Step) -> Fraction:
-    return step.factor.variance or Fraction(0)
+    return step.moments()[1].value if step.factor.variance else Fraction(0)
 
 
-@mistake("The variance has the wrong divisor: n and n - 1 are mixed up.")
+@_known("The variance has the wrong divisor: n and n - 1 are mixed up.")
 def other_variance_divisor(work: Working) -> Iterator[Working]:
     def change(step: Step) -> Step:
         kind, n = work.model.kinds[step.factor.feature], step.factor.count
@@ -226,13 +268,53 @@ def other_variance_divisor(work: Working) -> Iterator[Working]:
     return _recounted(work, lambda step: _variance(step) and step.factor.count > 1, change)
 
 
-@mistake("The variance and the standard deviation are mixed up.")
+@_known("The variance and the standard deviation are mixed up.")
 def variance_for_sd(work: Working) -> Iterator[Working]:
-    def root(x: Fraction) -> Fraction:
-        return Fraction(math.isqrt(x.numerator * x.denominator << 128), x.denominator << 64)
-
     yield from _recounted(work, _variance, lambda step: step.normal(_variance(step) ** 2))
-    yield from _recounted(work, _variance, lambda step: step.normal(root(_variance(step))))
+    yield from _recounted(work, _variance, lambda s: s.normal(root(s.moments()[1]).value))
+    measured = [step for step in work.steps() if _variance(step)]
+    if measured:  # in the answer for the variance alone
+        densities = [Likelihood(step.factor.feature, step.label) for step in measured]
+        roots: dict[Question, Result] = {
+            Variance(s.factor.feature, s.label): root(s.moments()[1]) for s in measured
+        }
+        yield work.stating({**{q: work.answer(q) for q in densities}, **roots})
 
 
-MISTAKES = tuple(rule for rule in dict(globals()).values() if isinstance(rule, Mistake))
+@_known("The mean was taken over all the rows, not over those of the class.")
+def mean_of_all_rows(work: Working) -> Iterator[Working]:
+    sums: Counter[Any] = Counter()
+    for step in filter(_variance, work.steps()):
+        sums[step.factor.feature] += step.moments()[0].value * step.factor.count
+
+    def change(step: Step) -> Step:
+        return step.normal(mean=Fraction(sums[step.factor.feature], step.all_count))
+
+    return _recounted(work, _variance, change)
+
+
+# === Parameters ===
+
+
+@_known(
+    "Probabilities that add up to 1 have one free parameter fewer than there are of them.",
+    Parameters().__eq__,
+)
+def parameters_not_free(work: Working) -> Iterator[Working]:
+    yield work.stating({Parameters(): count_parameters(work.model, fixed=0)})
+    yield work.stating({Parameters(): count_parameters(work.model, fixed=0, priors=False)})
+
+
+@_known("The priors are parameters too.", Parameters().__eq__)
+def priors_not_counted(work: Working) -> Iterator[Working]:
+    yield work.stating({Parameters(): count_parameters(work.model, priors=False)})
+
+
+@_known(
+    "This counts every combination of values. Naive Bayes takes each feature by itself.",
+    Parameters().__eq__,
+)
+def independence_ignored(work: Working) -> Iterator[Working]:
+    if all(isinstance(kind, Categorical) for kind in work.model.kinds.values()):
+        cells = prod(len(work.model.domain(name)) for name in work.model.features)
+        yield work.stating({Parameters(): Result(Fraction(len(work.priors) * cells - 1))})

@@ -47,6 +47,11 @@ def _readers(model: Classifier, options: Options, separator: str) -> dict[Any, R
     return {feature: reader(feature, kind) for feature, kind in model.kinds.items()}
 
 
+def parse_cell(text: str, feature: Any, model: Classifier, options: Options) -> Any:
+    """Read one feature's value."""
+    return _readers(model, options, ",")[feature](unicodedata.normalize("NFC", text))
+
+
 def _rejoined(text: str, model: Classifier) -> dict[Any, str]:
     """Read named cells of which one is a text, so that its own commas separate nothing."""
     texts = {fold(str(name)) for name, kind in model.kinds.items() if kind_reads(kind) == "words"}

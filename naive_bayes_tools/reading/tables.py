@@ -67,14 +67,15 @@ class TableFile:
             width = min(len(first), max(_used(cells) for _, cells in body))
             self.columns = [f"X{number + 1}" for number in range(width)]
 
-    def rows(self) -> Iterator[Record]:
-        """Yield each row that is not blank, with exactly one cell for each column."""
+    def rows(self, pad: bool = False) -> Iterator[Record]:
+        """Yield each row that is not blank, with a cell for each column. `pad` fills short ones."""
         width, last = len(self.columns), 0
         totals: list[Record] = []  # the first two rows that begin or end with such a word
         for line, cells in self._records():
             if line >= self._start and any(cells):
                 if _TOTAL.fullmatch(cells[0]) or _TOTAL.fullmatch(cells[-1]):
                     totals = [*totals[:1], (line, cells)]
+                cells += [""] * (width - len(cells)) if pad else []
                 if len(cells) < width or any(cells[width:]):
                     count = len(cells) if len(cells) < width else _used(cells)
                     expected = f"line {self.first_line} has {width}"

@@ -35,7 +35,7 @@ class Confusion:
 
     def test(self, model: Classifier, examples: Iterable[Example]) -> Confusion:
         for line, row, label, weight in examples:
-            self.unseen.update(unseen_cells(model, _named(model, row)).keys())
+            self.unseen.update(unseen_cells(model, model.cells(row)).keys())
             try:
                 predicted = model.classify(row)
             except NaiveBayesError as error:
@@ -61,10 +61,6 @@ class Confusion:
 
     def recall(self, label: Any) -> Fraction | None:
         return Fraction(self.cells[label, label], n) if (n := self.actual[label]) else None
-
-
-def _named(model: Classifier, row: Any) -> dict[Any, Any]:
-    return row if isinstance(row, dict) else dict(zip(model.features, row))
 
 
 def make_folds(examples: Sequence[Example], count: int, seed: int) -> list[list[Example]]:

@@ -7,19 +7,17 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
 from naive_bayes import Classifier, Explanation, Factor, Gaussian
 
 from ..common.numerals import as_decimal, decimal, decimal_from_log, in_full, is_short
 from ..common.wording import listing, shorten
-from ..documents import Bar, Block, Bullets, Chart, Document, Grid, Heading, Paragraph, Ratio
+from ..documents import Bar, Block, Bullets, Chart, Document, Grid, Heading, Paragraph, Ratio, Span
 from ..reading.plugins import describe
 
 MAX_WORDS = 20  # shown one by one for each text feature
 _CLASSES_ACROSS = 3
-
-Spans = list[Union[str, Ratio]]
 
 
 class _Line(NamedTuple):
@@ -27,7 +25,7 @@ class _Line(NamedTuple):
 
     name: str
     quantity: str
-    cells: dict[Any, Spans]
+    cells: dict[Any, list[Span]]
     logs: dict[Any, float]
 
 
@@ -75,7 +73,7 @@ def query_text(query: Any) -> str:
     return listing(map(cell, query.values() if isinstance(query, dict) else query))
 
 
-def _number(value: Fraction | float, log: float, with_decimal: bool = False) -> Spans:
+def _number(value: Fraction | float, log: float, with_decimal: bool = False) -> list[Span]:
     if isinstance(value, float) or not is_short(value):
         return [f"≈ {decimal_from_log(log)}"]
     if value.denominator == 1:
@@ -84,7 +82,7 @@ def _number(value: Fraction | float, log: float, with_decimal: bool = False) -> 
     return [ratio, f" {as_decimal(value)}"] if with_decimal else [ratio]
 
 
-def _cell(factor: Factor) -> Spans:
+def _cell(factor: Factor) -> list[Span]:
     if factor.probability is None:
         return ["undefined (no data)"]
     result = _number(factor.probability, factor.log)
@@ -123,7 +121,7 @@ def _lines(working: Explanation) -> Iterator[_Line]:
             logs = {
                 c: math.fsum(f.log * f.power for f in some) for c, some in zip(labels, zip(*rest))
             }
-            cells: dict[Any, Spans] = {
+            cells: dict[Any, list[Span]] = {
                 c: ["undefined" if math.isnan(log) else f"≈ {decimal_from_log(log)}"]
                 for c, log in logs.items()
             }

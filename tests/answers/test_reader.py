@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from statistics import NormalDist
 
 import pytest
 from support import assert_exact
@@ -39,7 +40,22 @@ def test_exact_forms(text, value):
 DECIMALS = {
     ("0.067", "0.001", 2): [
         *["0.067", ".067", "0,067", "6.7%", "6,7 %", "6.7e-2", "6.7E-02", "67e-3", "０．０６７"],
-        *["6.7×10^-2", "6.7x10⁻²", "6.7*10^(-2)", r"$6.7\times10^{-2}$", "6.7·10**−2", "(0.067)"],
+        *[
+            "6.7×10^-2",
+            "6.7*(10^-2)",
+            "6.7(10^-2)",
+            "6.7×0.01",
+            "6.7/10^2",
+            "0·067",
+            "6·7%",
+            "6.7*10-2",
+            "6.7×10 −2",
+            "6.7x10⁻²",
+            "6.7*10^(-2)",
+            r"$6.7\times10^{-2}$",
+            "6.7·10**−2",
+            "(0.067)",
+        ],
         *["≈0.067", "~0.067", "about 0.067", "0.067.", "0{,}067", "百分之6.7", "P(Y=-1) = 0.067"],
     ],
     ("0.0670", "0.0001", 3): ["0.0670", "6.70%", "6.70e-2"],
@@ -60,11 +76,55 @@ def test_decimals_remember_their_digits(text, parts):
 
 @pytest.mark.parametrize(
     "name",
-    ["", "P =", "P(X=(2,S)|Y=-1)P(Y=-1) =", "joint=", r"\hat{P}(c) \approx", "P_1 =", "后验="],
+    [
+        "",
+        "P =",
+        "P(X=(2,S)|Y=-1)P(Y=-1) =",
+        "joint=",
+        r"\hat{P}(c) \approx",
+        "P_1 =",
+        "后验=",
+        "P(-1) x P(2|-1) x P(S|-1) =",
+        "score for class -1 =",
+        "Prob. of -1 ->",
+        "P(-1|x) ∝",
+        "class -1:",
+        "the joint is",
+        "Wahrscheinlichkeit für -1 ⇒",
+    ],
 )
 def test_a_chain(name):
     values = [reading.value for reading in read_answer(f"{name} 6/15*1/6 = 1/15 ≈ 0.067")]
     assert values == [Fraction(1, 15), Fraction(1, 15), Fraction(67, 1000)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1/15 (0.067)", "1/15(0.067)", "1/15 or 0.067", "6/90 => 0.067", r"\frac{1}{15} (≈ 0.067)"],
+)
+def test_a_second_form(text):
+    assert [reading.value for reading in read_answer(text)] == [Fraction(1, 15), Fraction("0.067")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1/sqrt(2*pi*2.5)*exp(-0.2)",
+        r"\frac{1}{\sqrt{2\pi \cdot 2.5}} e^{-0.2}",
+        r"$\frac{1}{\sqrt{5\pi}}\exp\left(-\frac{1}{5}\right)$",
+        "p(x|A) = e^(-0.2)/√(2π×2.5)",
+        "(2*PI*2.5)^-0.5 * EXP(-(4-3)^2/(2*2.5))",
+        "1/sqrt(5pi) exp(-0.2) (the density)",
+    ],
+)
+def test_a_density(text):
+    [reading] = read_answer(text)
+    assert reading.value == pytest.approx(NormalDist(3, 2.5**0.5).pdf(4), rel=1e-14)
+
+
+def test_typed_factors_stay_unreduced():
+    [reading] = read_answer(r"6/15 * (2+1)/(6+3) × \frac{3}{6} * (1/2)^2")
+    assert [each.ratio for each in reading.factors] == [(6, 15), (3, 9), (3, 6), (1, 2), (1, 2)]
 
 
 REVIEW = {
@@ -83,24 +143,25 @@ REVIEW = {
     ],
     "divides by zero": ["1/0", "0/0", "0^-1", r"\frac{1}{1-1}"],
     "not arithmetic": [
-        *["no idea", "1/15 or 1/45", "=cmd|' /C calc'!A0", "<script>", r"\input{x}", "nan", "inf"],
+        *["no idea", "=cmd|' /C calc'!A0", "<script>", r"\input{x}", "nan", "inf"],
         *["1:15", "P != 1/15", "P <= 0.07", "1-P = 1/15", "it is not = 1/15", "P/2 = 1/15"],
-        *["__import__('os')", "1_0", "1/15)", "√2", "①", "1/15?", "1e", "\ud800", "\0"],
+        *["__import__('os')", "1_0", "1/15)", "①", "1/15?", "1e", "\ud800", "\0"],
     ],
     "unfinished": ["1/", "-", "2^", r"\frac{1}"],
     "never closed": ["(1/15"],
     "no number": ["=", "$$", "''"],
-    "two numbers": ["1 1/2", "0.066 667", "1/15, 1/45", "0.1.2", r"\frac115"],
+    "two numbers": ["1 1/2", "0.066 667", "0.1.2", r"\frac115"],
     "decimals or thousands": ["1,234", "1/1,000"],
     "divided by what": ["1/15 / 4/45", "1/2×10^-2"],
     "% applies to": ["20/3%"],
-    "mixed number": [r"2\frac13", "1/2(3)", "0.067 (1/15)", "1/15 (0.067)"],
-    "same number again": ["0.067(1/15)", r"\frac{1}{15} (0.067)"],
-    "disagree": ["1/15 = 0.07 = 0.071", "1/15 = 1/45", "1/15 ≈ 0.068", "1/15 ≈ 0"],
-    "exponent": ["9^9^9^9", "1e99999999", "1e-5001", "2^0.5", "10^10^10"],
+    "mixed number": [r"2\frac13", "1/2(3)", "1/15 (0.5)"],
+    "same number again": ["(0.067)(1/15)"],
+    "disagree": ["1/15 = 0.07 = 0.071", "1/15 or 1/45", "1/15, 1/45", "1/15 ≈ 0.068", "1/15 ≈ 0"],
+    "exponent": ["9^9^9^9", "1e99999999", "1e-5001", "exp(9999)", "10^10^10"],
     "bits": ["(9^5000)^5000", "9^5000*9^5000", "1/9^5000+1/7^5000"],
     "nested": ["(" * 900 + "1" + ")" * 900, "-" * 1000 + "1", "1^" * 900 + "1", r"\frac{" * 300],
     "longer than": ["(" * 5000 + "1" + ")" * 5000, "1" * 2**20],
+    "negative number": ["sqrt(-1)"],
     "steps": ["1=" * 30 + "1"],
 }
 CASES = [(text, reason) for reason, texts in REVIEW.items() for text in texts]
@@ -125,7 +186,23 @@ def test_random_symbols_never_crash():
 
 
 @pytest.mark.parametrize(
-    "text", ["-1", "'-1", "−1", "–1", "Y=-1", "y = - 1", "$-1$", "-1.0", "class -1", "－１", "-1."]
+    "text",
+    [
+        "-1",
+        "-1 (larger)",
+        "so the class is -1",
+        "predict -1",
+        "'-1",
+        "−1",
+        "–1",
+        "Y=-1",
+        "y = - 1",
+        "$-1$",
+        "-1.0",
+        "class -1",
+        "－１",
+        "-1.",
+    ],
 )
 def test_a_numeric_label(text):
     assert read_label(text, [-1, 1]) == -1

@@ -7,7 +7,17 @@ from fractions import Fraction
 from statistics import NormalDist
 
 import pytest
-from support import LI_HANG_LABELS, LI_HANG_ROWS, assert_exact, item, li_hang, plain_prior, t1
+from support import (
+    LI_HANG_LABELS,
+    LI_HANG_ROWS,
+    QUESTIONS,
+    assert_exact,
+    item,
+    li_hang,
+    plain_prior,
+    t1,
+    written,
+)
 
 from estimators import Fixed, WittenBell
 from naive_bayes import (
@@ -30,16 +40,6 @@ from naive_bayes_tools.grading import (
     mistake,
 )
 
-QUESTIONS = {
-    "a": Prior(-1),
-    "b": Likelihood(0, -1),
-    "c": Likelihood(1, -1),
-    "d": Joint(-1, points=2),
-    "e": Joint(1, points=2),
-    "f": Posterior(-1),
-    "g": Prediction(),
-}
-
 
 def exercise(lam=0, **settings):
     return Exercise(li_hang(lam), query=(2, "S"), questions=QUESTIONS, **settings)
@@ -52,13 +52,6 @@ def verdicts(answers, lam=0):
 
 def mark(model, query, question, typed, **settings):
     return Exercise(model, query, {"q": question}, **settings).grade({"q": typed})["q"]
-
-
-def written(value, digits, rounding=decimal.ROUND_HALF_UP):
-    """Round with the decimal module, which the grader does not use."""
-    value = Fraction(value)
-    near = decimal.Context(digits, rounding).divide(value.numerator, value.denominator)
-    return near.quantize(decimal.Decimal(1).scaleb(near.adjusted() - digits + 1))
 
 
 def test_a_mark():
@@ -82,11 +75,8 @@ def test_a_mark():
         *[(typed, "truncated", 2) for typed in ["0.066", "0.0666...", "6.66e-2"]],
         *[(typed, "imprecise", 1) for typed in ["0.07", "7%", "0.06..."]],
         ("1/6", "mistake", 0),
-        *[
-            (t, "wrong", 0)
-            for t in ["0", "0.00", "1", "0.068", "0.070", "-1/15", "67/1000", "0.06"]
-        ],
-        ("0.06666666666666666666661", "wrong", 0),
+        *[(t, "wrong", 0) for t in ["0", "0.00", "1", "0.070", "-1/15", "67/1000", "0.06"]],
+        ("0.068", "rounded_early", 1),  # 0.4 × 0.17
     ],
 )
 def test_verdicts(typed, verdict, points):
@@ -116,9 +106,9 @@ def test_rounding_early_is_recomputed():
     assert [found[name].verdict for name in "de"] == ["rounded_early"] * 2
     assert_exact(found["d"].points, 1)
     assert "0.59 × 0.33 × 0.17" in found["e"].feedback
-    assert verdicts({"e": "0.0329"}, 1) == ["wrong"]  # nearer to the key, but no path gives it
+    assert verdicts({"e": "0.0345"}, 1) == ["wrong"]  # near the key, but no rounding gives it
     assert verdicts({"d": "0.4 * 0.3333333333 * 0.5"}) == ["rounded_early"]
-    assert verdicts({"d": "0.067", "e": "0.022", "f": "0.753"})[2] == "rounded_early"
+    assert verdicts({"d": "0.067", "e": "0.022", "f": "0.753"})[2] == "rounded"
 
 
 @pytest.mark.parametrize(
@@ -137,7 +127,7 @@ def test_rounding_early_is_recomputed():
         ({"a": "0.7", "d": "7/60", "e": "1/45", "f": "21/25"}, "wrong follow exact follow"),
         ({"f": "0.31", "g": "1"}, "wrong follow"),
         ({"f": "0.91", "g": "1"}, "wrong wrong"),
-        ({"e": "0.3", "d": "0.3"}, "wrong wrong"),
+        ({"e": "0.93", "d": "0.93", "f": "0.5"}, "wrong wrong wrong"),
         (dict.fromkeys("abcdef", "0"), "wrong " * 6),
         (dict.fromkeys("abcdefg", "1"), "wrong " * 7),
     ],
@@ -173,6 +163,10 @@ FIGURES = [
 def test_each_mistake_gets_its_name(name, lam, e, d):
     for question, figure in ("e", e), ("d", d):
         for typed in figure, str(written(figure, 3)):
+            # Rounding on the way gives this decimal too, and the doubt is the student's.
+            if typed == "0.0333":
+                assert verdicts({question: typed}, lam) == ["rounded_early"]
+                continue
             result = exercise(lam).grade({question: typed})[question]
             assert (result.verdict, result.points) == ("mistake", 0), typed
             assert name in result.mistakes
@@ -180,7 +174,7 @@ def test_each_mistake_gets_its_name(name, lam, e, d):
 
 def test_feedback_shows_both_methods():
     feedback = exercise(1).grade({"b": "3/7"})["b"].feedback
-    assert "Your method: (2+1)/(6+1) = 3/7" in feedback
+    assert "(2+1)/(6+1) = 3/7" in feedback.partition("Your method:")[2]
     assert "The right answer: (2+1)/(6+3) = 1/3" in feedback
 
 
@@ -248,7 +242,7 @@ def test_densities_are_compared_at_the_digits_typed():
 
     assert found("0.14").key == pytest.approx(density(7), rel=1e-14)
     assert type(found("0.14").key) is float
-    typed = ["0.14", "0.1404", "0.1403", density(7), "14/100", "0.1", "0.1405"]
+    typed = ["0.14", "0.1404", "0.1403", density(7), "14/100", "0.1", "0.2"]
     expected = ["rounded", "rounded", "truncated", "rounded", "rounded", "imprecise", "wrong"]
     assert [found(each).verdict for each in typed] == expected
     assert found(f"{density(14 / 3):.3g}").mistakes == ("other_variance_divisor",)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -53,9 +54,13 @@ def setting(line):
 def test_a_plain_table(grade):
     assert grade("student,d,g\ns2,0.07,1\ns1,6/90,-1\ns3,15-Jan,\n").status == 0
     assert text("out/marks.csv") == "student,d,g,total\ns1,2,1,3\ns2,1,0,1\ns3,,0,\n"
-    assert text("out/moodle.csv") == "student,Naive Bayes exercise\ns1,3\ns2,1\n"
+    assert text("out/moodle.csv").startswith(
+        'student,Naive Bayes exercise,Feedback\ns1,3,Full marks.\ns2,1,"Question d (1 of 2): This'
+    )
     page = text("out/feedback/s2.html")
-    assert all(part in page for part in ["0.07", "7/100", "imprecise", "1 of 2", "1/15"])
+    assert all(
+        part in page for part in ["0.07", "too few significant", "1 of 2", "<span>15</span>"]
+    )
     assert "s1" not in page
     before = snapshot("out")
     grade("student;d;g\r\ns2;0.07;1\r\n\r\ns1;6/90;-1\r\ns3;15-Jan;\r\n")
@@ -86,7 +91,7 @@ def test_a_plain_table(grade):
             "= likelihood\nfeature = X11",
             "line 8 [question d]: unknown feature 'X11'; did",
         ),
-        ("= joint", "= likelihood", "line 6 [question d]: the line 'feature = ...' is missing"),
+        ("= joint", "= mean", "line 6 [question d]: the line 'feature = ...' is missing"),
         ("= joint", "= joint\nfeature = X1", "line 8 [question d]: unknown key 'feature'"),
         ("[question g]", "[qestion g]", "line 11 [qestion g]: unknown section 'qestion'; did"),
         ("[question g]", "[question D]", "line 11 [question D]: this section appears twice"),
@@ -97,7 +102,11 @@ def test_a_plain_table(grade):
         ("2, S", "2, Z", "line 3 [exercise]: feature 'X2': unknown value 'Z'"),
         ("li_hang", "nowhere", "line 2 [exercise]: there is no file"),
         ("mle", "mle\ndigits = 0", "line 5 [exercise]: digits is a whole number from 1"),
-        ("mle", "mle\nformat = 2\nnew = 1", "line 5 [exercise]: this version reads format 1"),
+        (
+            "mle",
+            "mle\nformat = 3\nnew = 1",
+            "line 5 [exercise]: this version reads formats up to 2",
+        ),
         ("mle", "mle\n[credit]\nimprecize = 1", "line 6 [credit]: unknown verdict 'imprecize'"),
         ("mle", "mle\nmistakes = os:getcwd", "line 5 [exercise]: each must be module:name"),
         ("points = 2", "column = dd", "set 'column' in [question d]: unknown column 'dd'"),
@@ -168,7 +177,9 @@ def test_moodle(grade, columns):
     rows = [moodle("A@example.org", "'=1/15", "'-1"), moodle("b@example.org", "-", "1")]
     grade("\ufeff" + as_csv([[*MOODLE, "Response 1", "Response 2"], *rows]), exercise)
     assert totals() == {"a@example.org": "3", "b@example.org": "0"}
-    assert text("out/moodle.csv").startswith("Email address,Naive Bayes exercise\na@example.org,3")
+    assert text("out/moodle.csv").startswith(
+        "Email address,Naive Bayes exercise,Feedback\na@example.org,3"
+    )
     grade([row[::-1] for row in [[*MOODLE, "Response 1", "Response 2"], *rows]], exercise)
     assert totals() == {"a@example.org": "3", "b@example.org": "0"}
 
@@ -229,7 +240,11 @@ def test_a_dash_can_be_a_class(grade, run):
     exercise = EXERCISE.replace("= -1", "= -")
     grade("student,d,g\ns1,-,-\ns2,-,+\n", exercise)
     assert totals() == {"s1": "1", "s2": "0"}
-    grade([[*MOODLE, "Response 1", "Response 2"], moodle("a@example.org", "-", "-")], exercise)
+    grade(
+        [[*MOODLE, "Response 1", "Response 2"], moodle("a@example.org", "-", "-")],
+        exercise,
+        "--replace",
+    )
     assert totals() == {"a@example.org": ""}
 
 
@@ -252,7 +267,7 @@ def test_unknown_and_absent_students_are_listed(grade, run):
     assert totals() == {"(no id, line 4)": "2", "S1": "3", "S2": "", "S9": "2"}
     assert [row["student"] for row in read_csv("out/moodle.csv")] == ["S1"]
     for listing in outcome.err, text("out/report.html"):
-        assert all(part in listing for part in ["Absent", "S2", "Unknown", "(no id, line 4), S9"])
+        assert all(part in listing for part in ["Absent", "S2", "Unknown", "(no id, line 4)", "S9"])
 
 
 UNREADABLE = "student,d,g\ns1,15-Jan,-1\ns2,15-Jan,1\ns3,1月15日,-1\ns4,no idea,-1\n"
@@ -280,7 +295,7 @@ def test_a_decision_is_made_once_and_never_lost(grade, separator, encoding):
     decide(decisions, separator, encoding)
     expected = {"s1": "3", "s2": "2", "s3": "2.5", "s4": ""}
     for answers in UNREADABLE, UNREADABLE, "student,d,g\ns5,1/15,-1\n", UNREADABLE:
-        assert grade(answers).status == 0
+        assert grade(answers, options="--replace").status == 0
         assert totals() == (expected if answers == UNREADABLE else {"s5": "3"})
         assert "asked" in text("out/review.csv")
     assert "Your teacher read this as 1/15" in text("out/feedback/s1.html")
@@ -307,17 +322,31 @@ def test_a_bad_decision_changes_nothing(grade, decision, message):
     assert snapshot("out") == before
 
 
-def test_a_stored_class_still_opens(run):
-    stored = DATA / "class-v1"
-    run.write("out/review.csv", (stored / "review.csv").read_bytes())
-    run(
-        "grade --output out",
-        stored / "exercise.ini",
-        stored / "answers.csv",
-        "--keys",
-        stored / "keys",
-    )
-    assert read_csv("out/marks.csv") == read_csv(stored / "marks.csv")
+@pytest.mark.parametrize("version", ["class-v1", "class-v2"])
+def test_a_stored_class_still_opens(run, version):
+    stored = DATA / version
+    for name in "review.csv", "marks.csv", "adjustments.csv", "record.json":
+        if (stored / name).exists():
+            run.write(f"out/{name.replace('record', '.record')}", (stored / name).read_bytes())
+    for _ in range(2):
+        run(
+            "grade --output out --keys",
+            stored / "keys",
+            stored / "exercise.ini",
+            stored / "answers.csv",
+        )
+        assert read_csv("out/marks.csv") == read_csv(stored / "marks.csv")
+
+
+def test_a_late_student_joins_a_set_of_format_1(run):
+    shutil.copytree(DATA / "class-v1", "set")
+    before = snapshot("set")
+    run("generate set/exercise.ini --secret hush --output set", run.write("r.csv", "id\ns1\ns2\n"))
+    assert before.items() < snapshot("set").items()
+    run.write("late.csv", "student,a,b,c,d,e,f,g\ns2,,,,,,,\n")
+    run.write("out/review.csv", before[Path("set/review.csv")])
+    run("grade set/exercise.ini set/answers.csv late.csv --keys set/keys --output out")
+    assert totals() == {"s1": "8.75", "s2": "0"}
 
 
 def test_a_failed_write_leaves_earlier_outputs(grade, monkeypatch):
@@ -325,12 +354,12 @@ def test_a_failed_write_leaves_earlier_outputs(grade, monkeypatch):
     before, replace = snapshot("out"), os.replace
 
     def failing(source, target):
-        if Path(target).name == "report.html":
+        if Path(source).suffix == ".new" and Path(target).name == "report.html":
             raise PermissionError(13, "Permission denied", str(target))
         replace(source, target)
 
     monkeypatch.setattr(os, "replace", failing)
-    assert "Permission denied" in grade("student,d,g\ns7,1/15,-1\n").err
+    assert "Permission denied" in grade(f"{UNREADABLE}s7,1/15,-1\n").err
     assert snapshot("out") == before
 
 
@@ -352,9 +381,9 @@ def test_students_text_stays_text(grade):
         if path.suffix == ".html":
             assert b"<script" not in content
         for row in read_csv(path) if path.suffix == ".csv" else ():
-            assert not any(
-                cell.startswith(("=", "+", "@")) or cell == "1/15" for cell in row.values()
-            )
+            assert not any(cell.startswith(("=", "+", "@")) for cell in row.values())
+            assert "1/15" not in row.values() or path.name in ("moodle.csv", "canvas.csv")
+    assert "would run as a formula (3): +1+x, =cmd" in outcome.err
 
 
 def test_the_report_warns_of_a_shared_wrong_answer(grade):
@@ -362,8 +391,9 @@ def test_the_report_warns_of_a_shared_wrong_answer(grade):
     warning = "Question d: 3 of 4 answers show the mistake smoothing_added"
     assert warning in grade(shared).err
     assert warning in text("out/report.html")
-    assert "3 of 3 answers are about 0.89" in grade("student,d,g\na,8/9,\nb,.889,\nc,.89,\n").err
     assert "warning" not in grade(f"{shared}s5,1/15,-1\ns6,1/15,-1\n").err
+    others = "student,d,g\na,8/9,\nb,.889,\nc,.89,\n"
+    assert "3 of 3 answers are about 0.89" in grade(others, options="--replace").err
 
 
 def test_the_gradescope_autograder(run):

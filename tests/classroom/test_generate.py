@@ -1,5 +1,6 @@
 """naive-bayes generate, and a whole class graded against an oracle of its own."""
 
+import html
 import os
 import random
 import shutil
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 from support import DATA, EXAMPLES, LI_HANG_CSV, as_csv, read_csv, snapshot
+
+from naive_bayes_tools.grading import MISTAKES
 
 EXERCISE = (EXAMPLES / "classroom/exercise.ini").read_text("utf-8").replace("../", "")
 HEAD = EXERCISE.partition("[question")[0]
@@ -29,7 +32,7 @@ def solve(rows, above=1, below=3, prior=(1, 2), slip=1):
     """Answer questions a to g by counting, with the given sums added above and below."""
     factors = {}
     for label in "-1", "1":
-        mine = [row for row in rows if row["class"] == label]
+        mine = [row for row in rows if row["Y"] == label]
         counts = [sum(row[f] == v for row in mine) for f, v in [("X1", "2"), ("X2", "S")]]
         factors[label] = [Fraction(len(mine) + prior[0], 15 + prior[1])]
         factors[label] += [Fraction(count + above, len(mine) + below) for count in counts]
@@ -42,8 +45,8 @@ def solve(rows, above=1, below=3, prior=(1, 2), slip=1):
 PLANTED = {
     "right": ({}, [1, 1, 1, 2, 2, 2, 1]),
     "prior_not_smoothed": ({"prior": (0, 0)}, [0, 1, 1, 2, 2, 2, 1]),
-    "class_count_for_domain": ({"below": 2}, [1, 0, 0, 2, 0, 2, 1]),
-    "lambda_added_once": ({"below": 1}, [1, 0, 0, 2, 0, 2, 1]),
+    "class_count_for_domain": ({"below": 2}, [1, 0, 0.5, 2, 1, 2, 1]),
+    "lambda_added_once": ({"below": 1}, [1, 0, 0.5, 2, 1, 2, 1]),
     "no known mistake": ({"slip": Fraction(101, 307)}, [1, 0, 1, 2, 2, 2, 1]),
 }
 
@@ -56,11 +59,10 @@ def test_three_hundred_students(generate, run):
     answers, kinds = [["student", *"abcdefg"]], {}
     for student, rows in tables.items():
         assert len(rows) == 15
+        assert 5 <= [row["Y"] for row in rows].count("-1") <= 7
         assert [{row[f] for row in rows} for f in rows[0]] == [{*"123"}, {*"SML"}, {"-1", "1"}]
         assert solve(rows)[3] != solve(rows)[4]
         kinds[student] = rng.choice(list(PLANTED))
-        if 1 in solve(rows, **PLANTED[kinds[student]][0]):  # a 1 is never followed through
-            kinds[student] = "right"
         typed = solve(rows, **PLANTED[kinds[student]][0])
         if kinds[student] == "right":
             typed[:6] = (rng.choice([x, f"{float(x):#.3g}", f"{float(x):.3%}"]) for x in typed[:6])
@@ -73,7 +75,9 @@ def test_three_hundred_students(generate, run):
         expected = list(PLANTED[kind][1])
         assert list(row.values()) == [student, *map(str, expected), str(sum(expected))], kind
         page = Path(f"out/feedback/{student}.html").read_text("utf-8")
-        assert kind in page or kind == "right"
+        assert {m.name: m.says for m in MISTAKES}.get(kind, kind) in html.unescape(
+            page
+        ) or kind == "right"
         assert [other for other in students if other in page] == [student]
 
 
@@ -83,7 +87,7 @@ def test_a_variant_depends_on_the_secret_and_the_id_alone(generate):
         generate(students, secret=secret)
         return Path("set/keys/s1.csv").read_text("utf-8")
 
-    stored = (DATA / "class-v1/keys/s1.csv").read_text("utf-8")  # the same on every Python
+    stored = (DATA / "class-v2/keys/s1.csv").read_text("utf-8")  # the same on every Python
     assert table(["s1"], "hush") == table(["s0", "s1", "s2"], "hush") == stored
     assert table(["s1"], "other") != stored
 
@@ -91,7 +95,8 @@ def test_a_variant_depends_on_the_secret_and_the_id_alone(generate):
 def test_sheets_state_the_rules_and_hold_no_answer(generate, run):
     generate(["s1", "s2"])
     keys = [str(value) for value in solve(read_csv("set/keys/s1.csv"))[:6]]
-    assert keys[3] in Path("set/keys/s1.html").read_text("utf-8")
+    stacked = "<span>{}</span><span>{}</span>".format(*keys[3].split("/"))
+    assert stacked in Path("set/keys/s1.html").read_text("utf-8")
     for suffix in "md", "tex", "html":
         sheet = Path(f"set/sheets/s1.{suffix}").read_text("utf-8")
         assert "Laplace smoothing" in sheet
@@ -129,10 +134,9 @@ def test_mistakes_that_cannot_show_are_named(generate):
     ("table", "message"),
     [
         ("X1,X2,Y\n2,S,-1\n2,S,1\n", "times the classes tie"),
-        ("X1,X2,Y\n2.5,S,-1\n3.5,S,1\n", "all categories"),
         ("X1,X2,Y\n" + "2,S,-1\n2,S,1\n" * 501, "up to 1,000"),
     ],
-    ids=["tie", "numeric", "large"],
+    ids=["tie", "large"],
 )
 def test_when_there_is_no_variant(generate, table, message):
     assert message in generate(["s1"], table=table).err
@@ -153,7 +157,7 @@ def test_odd_ids_and_values(generate, run):
     students = ["../x", "_x", r"\input{x}", "<script>", "=1+1", "Ab", "aB", "张三", "a, b"]
     table = LI_HANG_CSV.replace("M", "=cmd").replace("L", '"1,5 & \\x"').replace("X1", "class")
     assert generate(students, EXERCISE.replace("X1", "class"), table).status == 0
-    assert sorted(os.listdir("set")) == ["keys", "sheets"]
+    assert sorted(os.listdir("set")) == ["keys", "mail-merge.csv", "print.html", "sheets"]
     assert len({name.lower() for name in os.listdir("set/sheets")}) == 3 * len(students)
     for content in snapshot("set/sheets").values():
         assert b"<script>" not in content

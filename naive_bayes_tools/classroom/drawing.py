@@ -1,0 +1,245 @@
+"""Draw a table like the teacher's: the same shape and names, and other numbers."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from naive_bayes import Bernoulli, Categorical, Multinomial, NaiveBayesError
+
+from ..common.numerals import plainly
+from ..common.seeded import Dice
+from ..reading.counts import ClassRows
+from ..reading.datasets import Dataset
+from ..reading.options import Options
+from ..reading.plugins import kind_reads
+from .exercise_file import ExerciseFile
+from .ini import joined
+
+Rows = list[list[str]]
+Wanted = Mapping[Any, Collection[Any]]  # feature → the values that every class should have
+
+# Every cell of a table that we wrote is meant as it stands.
+_VERBATIM: dict[str, Any] = {"header": True, "case": "keep", "missing": [""], "decimal": "."}
+
+
+class ExampleShape:
+    """A table with a row for each example, or for each combination with its count."""
+
+    def __init__(self, dataset: Dataset, wanted: Wanted) -> None:
+        table, layout = dataset.table, dataset.layout
+        self.kinds, self.wanted, self.examples = dataset.kinds, wanted, list(dataset.examples())
+        self.label = table.columns[layout.label]
+        self.weight = None if layout.weight is None else table.columns[layout.weight]
+        self.header = [name for name in table.columns if name]
+        self.cells = dict(zip(table.columns, zip(*(cells for _, cells in table.rows()))))
+        self.values = dict(zip(self.kinds, zip(*(example.row for example in self.examples))))
+        self.labels = [example.label for example in self.examples]
+        if any(example.weight.denominator != 1 for example in self.examples):
+            raise NaiveBayesError(f"{table.path}: a variant needs whole numbers as weights")
+
+        def of_kind(*kinds: object) -> list[str]:
+            return [name for name, kind in self.kinds.items() if kind in kinds]
+
+        domains = {name: getattr(kind, "values", None) for name, kind in self.kinds.items()}
+        self.options = dataset.options._replace(
+            **_VERBATIM,
+            encoding=None,
+            label=self.label,
+            weight=self.weight,
+            categorical=of_kind(Categorical()),
+            numeric=of_kind(layout.gaussian()),
+            text=of_kind(Multinomial()),
+            bernoulli=of_kind(Bernoulli()),
+            values=[f"{name}: {joined(values)}" for name, values in domains.items() if values],
+            ignore=[n for n in self.header if n not in (*self.kinds, self.label, self.weight)],
+        )
+
+    def draw(self, dice: Dice) -> Rows:
+        if self.weight is not None:
+            columns = {name: list(map(cell_text, cells)) for name, cells in self.values.items()}
+            columns.update({self.label: self.labels, self.weight: self._weights(dice)})
+        else:
+            labels = self._labels(dice)
+            columns = {name: self._column(dice, name, labels) for name in self.kinds}
+            columns[self.label] = labels
+        return [list(row) for row in zip(*(columns.get(n, self.cells[n]) for n in self.header))]
+
+    def _weights(self, dice: Dice) -> list[str]:
+        weights = [Fraction(example.weight) for example in self.examples]
+        unit = _unit(weights, least_steps=4 * len(weights), whole=True)
+        sizes: Counter[Any] = Counter()
+        for label, weight in zip(self.labels, weights):
+            sizes[label] += int(weight / unit)
+        drawn = dict.fromkeys(range(len(weights)), 0)
+        for label, size in _shifted(dice, sizes, 1).items():
+            rows = [row for row in drawn if self.labels[row] == label and weights[row]]
+            drawn.update(zip(rows, _shares(dice, max(size, len(rows)), [weights[r] for r in rows])))
+        return [plainly(count * unit) for count in drawn.values()]
+
+    def _labels(self, dice: Dice) -> list[str]:
+        measured = any(kind_reads(kind) == "number" for kind in self.kinds.values())
+        sizes = _shifted(dice, Counter(self.labels), 2 if measured else 1)
+        return dice.shuffled(label for label, size in sizes.items() for _ in range(size))
+
+    def _column(self, dice: Dice, name: str, labels: list[str]) -> list[str]:
+        """Draw one feature's cells, with as many gaps as the teacher's has."""
+        known = [(cell, c) for cell, c in zip(self.values[name], self.labels) if cell is not None]
+        rows = dice.shuffled(range(len(labels)))[: len(known)]
+        draw = {"value": _categories, "words": _texts, "number": _measurements}
+        drawn = draw[kind_reads(self.kinds[name])](
+            dice, known, [labels[row] for row in rows], self.wanted.get(name, ())
+        )
+        cells = dict(zip(rows, map(cell_text, drawn)))
+        return [cells.get(row, "") for row in range(len(labels))]
+
+
+Known = Sequence[tuple[Any, Any]]  # the teacher's cells, each with its label
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, list):
+        return " ".join(cell)
+    return "" if cell is None else f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def _categories(dice: Dice, known: Known, labels: list[Any], wanted: Collection[Any]) -> list[Any]:
+    """Plant each value once, and each wanted one in every class. Then draw the rest by class."""
+    domain = sorted({value for value, _ in known})
+    cells: dict[int, Any] = {}
+    order = dice.shuffled(range(len(labels)))
+    for value in sorted(set(wanted) & set(domain)):
+        free = {labels[row]: row for row in order if row not in cells}
+        cells.update(dict.fromkeys(free.values(), value))
+    absent = sorted(set(domain) - set(cells.values()))
+    cells.update(zip([row for row in order if row not in cells], absent))
+    for label in sorted(set(labels)):
+        rows = [row for row in order if labels[row] == label and row not in cells]
+        cells.update(
+            zip(rows, dice.choices(domain, [1 + dice.below(4) for _ in domain], len(rows)))
+        )
+    return [cells[row] for row in range(len(labels))]
+
+
+def _texts(dice: Dice, known: Known, labels: list[Any], wanted: Collection[Any]) -> list[Any]:
+    """Draw texts of the same lengths from the same vocabulary, a word at a time."""
+    lengths = dice.shuffled(len(text) for text, _ in known)
+    each_word = [(word, label) for text, label in known for word in text]
+    places = [label for label, length in zip(labels, lengths) for _ in range(length)]
+    drawn = iter(_categories(dice, each_word, places, wanted))
+    return [list(islice(drawn, length)) for length in lengths]
+
+
+def _measurements(dice: Dice, known: Known, labels: list[Any], _: Collection[Any]) -> list[Any]:
+    """Draw numbers with the same decimals, about as spread, and with a mean that comes out even."""
+    places = max((max(-int(x.as_tuple().exponent), 0) for x, _ in known), default=0)
+    scaled = [(int(x.scaleb(places)), label) for x, label in known]
+    step = 10 ** (len(str(math.gcd(*(x for x, _ in scaled)))) - 1)
+    step = step if all(x % step == 0 for x, _ in scaled) else 1
+    lowest = 0 if all(x >= 0 for x, _ in scaled) else -math.inf
+    cells: dict[int, int] = {}
+    for label in sorted(set(labels)):
+        own = [x // step for x, c in scaled if c == label] or [x // step for x, _ in scaled]
+        rows = [row for row, c in enumerate(labels) if c == label]
+        cells.update(zip(rows, _around(dice, own, len(rows), lowest)))
+    return [Decimal(cells[row] * step).scaleb(-places) for row in range(len(labels))]
+
+
+def _around(dice: Dice, own: list[int], count: int, lowest: float) -> list[int]:
+    spread = max(math.isqrt(int(statistics.pvariance(map(Fraction, own)))), 1)
+    drawn = own[:1] * count
+    for _ in range(200):
+        mean = sum(own) // len(own) + dice.below(spread + 1) - spread // 2
+        offsets = [dice.below(4 * spread + 1) - 2 * spread for _ in range(count)]
+        shift, rest = divmod(sum(offsets), count)
+        offsets = [offset - shift - (at < rest) for at, offset in enumerate(offsets)]
+        squares = sum(offset * offset for offset in offsets)
+        is_alike = count < 2 or count * spread**2 <= 2 * squares <= 5 * count * spread**2
+        drawn = [int(max(mean + offset, lowest)) for offset in offsets]
+        if is_alike and sum(drawn) == mean * count:
+            break
+    return drawn
+
+
+class ClassShape:
+    """A table with a row for each class, of counts or of probabilities."""
+
+    def __init__(self, source: ClassRows) -> None:
+        self.source, table = source, source.table
+        self.header, self.rows = table.columns, [cells for _, cells in table.rows()]
+        label = table.columns[source.layout.label]
+        self.options: Options = source.options._replace(**_VERBATIM, encoding=None, label=label)
+        figures = [x for row in source.figures.values() for f in row.values() for x in f.values()]
+        figures += source.sizes.values()
+        smallest = Fraction(1) if self.options.probabilities else min(source.sizes.values())
+        steps = 10 * sum(figures) / max(smallest, Fraction(1))
+        self.unit = _unit([*map(Fraction, figures)], steps, not self.options.probabilities)
+
+    def draw(self, dice: Dice) -> Rows:
+        source, unit, rows = self.source, self.unit, []
+        sizes = _shifted(dice, {c: int(size / unit) for c, size in source.sizes.items()}, 1)
+        for (label, figures), old in zip(source.figures.items(), self.rows):
+            row, drawn = list(old), {}
+            for feature, values in figures.items():
+                steps = int(sum(values.values()) / unit)
+                if not self.options.probabilities:  # gaps stay as many
+                    steps = max(steps + sizes[label] - int(source.sizes[label] / unit), 0)
+                drawn[feature] = dict(zip(values, _shares(dice, steps, [*values.values()])))
+            for index, (feature, value) in source.meanings.items():
+                row[index] = self._text(drawn[feature][value] * unit, old[index])
+            if (weight := source.layout.weight) is not None:
+                row[weight] = self._text(sizes[label] * unit, old[weight])
+            row[source.layout.label] = label
+            rows.append(row)
+        return rows
+
+    def _text(self, figure: Fraction, old: str) -> str:
+        return str(figure) if "/" in old else plainly(figure)
+
+
+def _unit(figures: Sequence[Fraction], least_steps: float | Fraction, whole: bool) -> Fraction:
+    """Return the round number that all the figures are multiples of, fine enough to vary them."""
+    scale = math.lcm(*(figure.denominator for figure in figures))
+    unit = Fraction(math.gcd(*(int(figure * scale) for figure in figures)) or 1, scale)
+    while sum(figures) / unit < least_steps and not (whole and unit <= 1):
+        divisors = [d for d in (2, 5) if not whole or unit.numerator % d == 0]
+        unit /= divisors[-1 if unit.denominator == 2 else 0] if divisors else unit.numerator
+    return unit
+
+
+def _shifted(dice: Dice, sizes: Mapping[Any, int], least: int) -> dict[Any, int]:
+    """Move up to a tenth of the rows, and at most a third of a class, to another class."""
+    shifted = dict(sizes)
+    giver, *others = dice.shuffled(sizes)
+    most = max(min(sum(sizes.values()) // 10, min(sizes.values()) // 3), 1)
+    moved = min(dice.below(most + 1), max(sizes[giver] - least, 0)) if others else 0
+    shifted[giver] -= moved
+    shifted[(others or [giver])[0]] += moved
+    return shifted
+
+
+def _shares(dice: Dice, total: int, like: Sequence[Fraction]) -> list[int]:
+    """Split a total in about the proportions of `like`, leaving no part empty if it can."""
+    least = 1 if total >= len(like) else 0
+    even = sum(like) / len(like) or 1
+    weights = [(share + even / 2) * (1 + dice.below(6)) for share in like]
+    rest, whole = total - least * len(like), sum(weights)
+    parts = [least + int(rest * weight / whole) for weight in weights]
+    for index in dice.shuffled(range(len(like)))[: total - sum(parts)]:
+        parts[index] += 1
+    return parts
+
+
+def shape_of(file: ExerciseFile, wanted: Wanted) -> ExampleShape | ClassShape:
+    dataset = file.read_dataset()
+    return (
+        ExampleShape(dataset, wanted)
+        if dataset
+        else ClassShape(ClassRows(file.table, file.options))
+    )

@@ -1,0 +1,99 @@
+"""The files that generate adds to a set. Nothing that is already there is ever changed."""
+
+from __future__ import annotations
+
+from itertools import count
+from pathlib import Path
+
+from naive_bayes import NaiveBayesError
+
+from ..common.progress import progress
+from ..common.spreadsheet import BOM, csv_text
+from ..documents import RENDERERS, SUFFIXES, html
+from .bank import cloze_question, moodle_xml, table_code
+from .exercise_file import ExerciseFile
+from .ini import joined
+from .keys import key_files, own_exercise, read_keys, seal
+from .sheets import sheet_page
+from .students import Roster, file_names
+from .variants import Generator
+
+MAX_BANK = 5000
+
+
+class Handout:
+    """Gathers `files` for the students or variants that have no key in `folder` yet."""
+
+    def __init__(self, file: ExerciseFile, secret: str, folder: Path) -> None:
+        if not secret.strip():
+            raise NaiveBayesError("--secret must not be empty")
+        self.file, self.secret, self.folder = file, secret, folder
+        self.old = read_keys(folder / "keys")
+        for key in self.old.values():
+            if key.main.values.get("seal", seal(secret)) != seal(secret):
+                problem = "was made with another secret, and may have been handed out"
+                raise NaiveBayesError(f"{key.path} {problem}; use that one, or another --output")
+        for key in list(self.old.values())[:1]:
+            self._require_same_problem(key)
+        self.generator = Generator(file)
+        self.files: dict[str, str] = {}
+        self.added = 0
+
+    def _require_same_problem(self, key: ExerciseFile) -> None:
+        theirs, mine = own_exercise(self.file, key).working, self.file.exercise.working
+        if theirs.query != mine.query or set(theirs.model.features) != set(mine.model.features):
+            problem = f"has another query or other features than {self.file.path}"
+            raise NaiveBayesError(f"{key.path} {problem}; restore them, or use another --output")
+
+    def add_students(self, roster: Roster) -> None:
+        self._refuse_to_mix(bank=False)
+        new = [student for student in roster.rows if student not in self.old]
+        names, pages, merge = file_names([*self.old, *new]), [], []
+        for student in progress(new, "generating"):
+            name, variant = names[student], self.generator.variant(self.secret, student)
+            owner = {"student": student, "seal": seal(self.secret)}
+            owner.update({"aliases": joined(ids)} if (ids := roster.aliases(student)) else {})
+            self.files.update(key_files(self.file, variant, name, owner))
+            pages.append(sheet_page(self.file.title, *variant, student))
+            for form in "markdown", "latex", "html":
+                self.files[f"sheets/{name}{SUFFIXES[form]}"] = RENDERERS[form](pages[-1])
+            text = RENDERERS["text"](pages[-1])
+            merge.append([*roster.rows[student], f"sheets/{name}.html", text])
+        if new:
+            self._add_batch("print", ".html", html.to_html_pages(self.file.title, pages))
+            table = [[*roster.header, "sheet_file", "sheet_text"], *merge]
+            self._add_batch("mail-merge", ".csv", BOM + csv_text(table))
+        self.added = len(new)
+
+    def add_bank(self, size: int) -> None:
+        if not 1 <= size <= MAX_BANK:
+            raise NaiveBayesError(f"--bank must be from 1 to {MAX_BANK:,}, not {size}")
+        self._refuse_to_mix(bank=True)
+        tags = [f"v{number:03}" for number in range(1, size + 1)]
+        questions = []
+        for tag in progress([tag for tag in tags if tag not in self.old], "generating"):
+            variant = self.generator.variant(self.secret, tag)
+            owner = {"variant": tag, "seal": seal(self.secret)}
+            self.files.update(key_files(self.file, variant, tag, owner))
+            code = table_code(self.files[f"keys/{tag}.csv"].encode())
+            questions.append(cloze_question(self.file.title, tag, code, variant))
+        if questions:
+            self._add_batch("moodle", ".xml", moodle_xml(self.file.title, questions))
+        self.added = len(questions)
+
+    def _refuse_to_mix(self, bank: bool) -> None:
+        if any(bool(key.variant) != bank for key in self.old.values()):
+            problem = "cannot hold both a bank and a roster's keys"
+            raise NaiveBayesError(f"{self.folder} {problem}; use another --output")
+
+    def _add_batch(self, stem: str, suffix: str, text: str) -> None:
+        """Name a file for this run's additions alone: print.html, then print-2.html."""
+        names = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        self.files[next(name for name in names if not (self.folder / name).exists())] = text
+
+    def refuse_to_overwrite(self) -> None:
+        for name, text in self.files.items():
+            path = self.folder / name
+            if path.is_file() and path.read_bytes() != text.encode():
+                problem = "is there with no key, and may have been handed out"
+                raise NaiveBayesError(f"{path} {problem}; delete it, or use another --output")
