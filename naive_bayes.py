@@ -398,19 +398,17 @@ class Classifier:
 
     def joint(self, row: Row) -> dict[Label, Probability]:
         """Return P(class, row) for each class. With a density it is a float, and may underflow."""
-        return _numbers(self._joints(row))
-
-    def _joints(self, row: Row) -> dict[Label, _Product]:
-        """P(c, x) = P(c) · P(x₁ | c) · P(x₂ | c) · …"""
-        priors = self._priors()
         likelihoods, _ = self._likelihoods(row)
-        return {c: _product(priors[c], *likelihoods[c]) for c in priors}
+        return _numbers(self._joints(likelihoods))
+
+    def _joints(self, likelihoods: Mapping[Label, list[Factor]]) -> dict[Label, _Product]:
+        """P(c, x) = P(c) · P(x₁ | c) · P(x₂ | c) · …"""
+        return {c: _product(prior, *likelihoods[c]) for c, prior in self._priors().items()}
 
     def _priors(self) -> dict[Label, Factor]:
         """P(c) is estimated from the number of rows in each class."""
+        self._require_classes()
         sizes = self._labels[_EVERY_ROW]
-        if not sizes:
-            raise NaiveBayesError("the model has no classes yet: train it first")
         try:
             priors = {label: self._labels.estimate(label, sizes) for label in self.classes}
         except NaiveBayesError as error:
@@ -421,10 +419,11 @@ class Classifier:
 
     def _likelihoods(self, row: Row) -> tuple[dict[Label, list[Factor]], list[LeftOut]]:
         """P(xᵢ | c) comes from the kind of feature i. Also return what gave no factor."""
+        self._require_classes()
         likelihoods: dict[Label, list[Factor]] = {label: [] for label in self.classes}
         left_out = []
         for name, cell in self.cells(row).items():
-            by_class, unused = _factors(self._table(name), cell, self.classes)
+            by_class, unused = self._scorer.factors(name, cell)
             left_out += unused
             for label, factors in by_class.items():
                 likelihoods[label] += factors
@@ -438,7 +437,7 @@ class Classifier:
     def explain(self, row: Row) -> Explanation:
         """Return the working for one row, also where every joint is 0."""
         likelihoods, left_out = self._likelihoods(row)
-        joints = self._joints(row)
+        joints = self._joints(likelihoods)
         answered = any(joints.values())
         return Explanation(
             priors=self._priors(),
@@ -452,7 +451,8 @@ class Classifier:
 
     def log_joint(self, row: Row) -> dict[Label, float]:
         """Return the natural logarithm of each joint, -inf for 0."""
-        return {label: joint.log() for label, joint in self._joints(row).items()}
+        likelihoods, _ = self._likelihoods(row)
+        return {label: joint.log() for label, joint in self._joints(likelihoods).items()}
 
     def priors(self) -> dict[Label, Fraction]:
         """Return P(class) for each class."""
@@ -664,10 +664,15 @@ class Classifier:
             raise NaiveBayesError(f"unknown class {_brief(label)}; {_known(self._labels.domain)}")
         return self._tables[feature]
 
+    def _require_classes(self) -> None:
+        if not self.classes:
+            raise NaiveBayesError("the model has no classes yet: train it first")
+
     def _some_joints(self, row: Row) -> dict[Label, _Product]:
-        joints = self._joints(row)
+        likelihoods, _ = self._likelihoods(row)
+        joints = self._joints(likelihoods)
         if not any(joints.values()):
-            raise _all_zero(self._likelihoods(row)[0])
+            raise _all_zero(likelihoods)
         return joints
 
 
@@ -1138,11 +1143,10 @@ def _numbers(joints: Mapping[Label, _Product]) -> dict[Label, Probability]:
     """Multiply the joints out."""
     if any(joint.has_density for joint in joints.values()):
         return {label: _exp(joint.log()) for label, joint in joints.items()}
-    _limit_digits(joint.powers for joint in joints.values() if joint)
-    return {
-        label: _fraction(joint.powers, _multiply(_inverse(joint.powers))) if joint else Fraction(0)
-        for label, joint in joints.items()
-    }
+    powers = _by_primes(joints)
+    _limit_digits(powers.values())
+    exact = {label: _fraction(some, _multiply(_inverse(some))) for label, some in powers.items()}
+    return {label: exact.get(label, Fraction(0)) for label in joints}
 
 
 def _shares(joints: Mapping[Label, _Product]) -> dict[Label, Probability]:
@@ -1150,7 +1154,7 @@ def _shares(joints: Mapping[Label, _Product]) -> dict[Label, Probability]:
     if any(joint.has_density for joint in joints.values()):
         return {**_float_shares(joints)}
     # Scaling every joint alike changes no share, so scale them to whole numbers.
-    powers = {label: joint.powers for label, joint in joints.items() if joint}
+    powers = _by_primes(joints)
     bases = set().union(*powers.values())
     least = {base: min(some.get(base, 0) for some in powers.values()) for base in bases}
     whole = {c: {b: some.get(b, 0) - least[b] for b in bases} for c, some in powers.items()}
@@ -1171,6 +1175,27 @@ def _float_shares(joints: Mapping[Label, _Product]) -> dict[Label, float]:
         label: 1 / evidence if label in ranks[0] else min(odds[label] / evidence, below_best)
         for label in joints
     }
+
+
+def _by_primes(joints: Mapping[Label, _Product]) -> dict[Label, dict[int, Count]]:
+    """Split each joint but 0 into powers of primes, which cancel before they are multiplied out."""
+    powers: dict[Label, dict[int, Count]] = {c: defaultdict(int) for c in joints if joints[c]}
+    for label, split in powers.items():
+        for base, power in joints[label].powers.items():
+            for prime in _primes(base):
+                split[prime] += power
+    return powers
+
+
+@lru_cache(2**14)
+def _primes(n: int) -> list[int]:
+    """Return the prime factors of n below 1,000, and what is left."""
+    found = []
+    for divisor in range(2, min(1000, math.isqrt(n) + 1)):
+        while n % divisor == 0:
+            found.append(divisor)
+            n //= divisor
+    return [*found, n]
 
 
 def _inverse(powers: Mapping[int, Count]) -> dict[int, Count]:
@@ -1350,6 +1375,17 @@ class _Scorer:
         if len(row) != len(self.positions):
             raise _misfit(len(row), self.positions)
         return self.positions, row
+
+    def factors(self, name: Name, cell: Cell) -> tuple[dict[Label, list[Factor]], list[LeftOut]]:
+        """Ask a feature's kind for a cell's factors, but only once for a known category."""
+        table = self.model._table(name)
+        if type(cell) in (str, int) and _reads(table.kind) == "value" and cell in table.domain:
+            return self.category_factors[name, cell]
+        return _factors(table, cell, self.labels)
+
+    @cached_property
+    def category_factors(self) -> _Memo[tuple[dict[Label, list[Factor]], list[LeftOut]]]:
+        return _Memo(lambda key: _factors(self.model._tables[key[0]], key[1], self.labels))
 
     @cached_property
     def lanes(self) -> _Lanes:
@@ -1655,8 +1691,7 @@ def _answers(
     at_once: Callable[[Sequence[Row]], list[Any]] | None = None,
 ) -> list[T]:
     """Answer each row that `at_once` leaves open. An error names its row."""
-    if not model.classes:
-        model._priors()  # raises: an untrained model is no row's fault
+    model._require_classes()  # which is no row's fault
     answers: list[T] = []
     stream = _steady_rows(rows, model)
     while block := [*islice(stream, _BLOCK)]:

@@ -18,13 +18,14 @@ installed = {each.metadata["Name"] for each in metadata.distributions()}
 assert installed - {"pip", "setuptools"} == {"exact-naive-bayes"}, installed
 
 for module in pkgutil.walk_packages(naive_bayes_tools.__path__, "naive_bayes_tools."):
-    if not module.name.endswith("__main__"):
+    if not module.name.endswith(("__main__", "sklearn")):
         import_module(module.name)
-assert len([load() for load in registered().values()]) == 7
+assert len([load() for load in registered().values()]) == 9
 model = Classifier(WittenBell()).fit([["a"], ["b"]], "AB")
 assert model.likelihood(0, "a", "A") == Fraction(3, 4)
 
 command = [Path(sys.executable).with_name("naive-bayes"), "explain"]
 assert b"28/459" in subprocess.check_output(command)
 assert b"1/12" in subprocess.check_output([*command, "--estimator", "mle", "--prior", "uniform"])
+assert b"Give the prior" in subprocess.check_output([command[0], "practice"], input=b"")
 print("the command and the plug-ins work, with no dependency")

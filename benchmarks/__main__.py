@@ -8,14 +8,14 @@ import os
 import platform
 from pathlib import Path
 
-from . import grading, scaling, workloads
+from . import grading, growth, scaling, workloads
 
 
 def tables() -> None:
     from . import peers  # the other benchmarks need no extra
 
     print(peers.versions())
-    for rows, features, classes in (100_000, 20, 2), (100_000, 20, 5), (50_000, 35, 19):
+    for rows, features, classes in (100_000, 20, 2), (100_000, 20, 5), (100_000, 20, 20):
         name = f"{rows:,} × {features}, {classes} classes"
         peers.categorical(name, *workloads.table(rows, features, classes))
     beside = Path(__file__).parent.parent.parent / "shared" / "data"
@@ -28,12 +28,21 @@ def tables() -> None:
 def text() -> None:
     from . import peers
 
-    peers.text(20_000)
+    for classes in 2, 20:
+        peers.text(20_000, classes)
+
+
+def gaussian() -> None:
+    from . import peers
+
+    peers.gaussian(20_000)
 
 
 PARTS = {
     "tables": tables,
     "text": text,
+    "gaussian": gaussian,
+    "growth": growth.run,
     "rows": scaling.row_forms,
     "scaling": scaling.growth,
     "import": scaling.importing,

@@ -5,8 +5,9 @@ from __future__ import annotations
 import random
 from typing import Any
 
-from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MultinomialNB
 
+from estimators import Complement, Uniform
 from naive_bayes import Bernoulli, Classifier, Gaussian, Laplace, MaximumLikelihood, Multinomial
 
 from .timing import require
@@ -19,7 +20,8 @@ def gap(peer: Any, kinds: Any, matrix: Any, rows: Any, rng: random.Random) -> fl
     labels = [rng.choice("ABC") for _ in rows]
     weights = [rng.choice([1, 1, 2, 0.5]) for _ in rows]
     estimator = Laplace(getattr(peer, "alpha", 1))
-    model = Classifier(estimator, prior=MaximumLikelihood(), features=kinds)
+    prior = Uniform() if isinstance(peer, ComplementNB) else MaximumLikelihood()
+    model = Classifier(estimator, prior=prior, features=kinds)
     model.fit(rows, labels, weights)
     theirs = peer.fit(matrix, labels, weights).predict_proba(matrix)
     pairs = (zip(model.posterior(row).values(), line) for row, line in zip(rows, theirs))
@@ -35,6 +37,7 @@ def gaps(seed: int) -> dict[str, float]:
     cases = [
         (CategoricalNB(alpha=alpha), None, counts, counts),
         (MultinomialNB(alpha=alpha), {0: Multinomial()}, counts, bags),
+        (ComplementNB(alpha=alpha), Complement(), counts, bags),
         (BernoulliNB(alpha=alpha), {0: Bernoulli()}, counts, bags),
         (GaussianNB(var_smoothing=0), dict.fromkeys(range(WIDTH), Gaussian(0)), numbers, numbers),
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections import Counter
+from collections.abc import Callable
 from fractions import Fraction
 from importlib.metadata import version
 from typing import Any
@@ -12,14 +13,14 @@ from typing import Any
 import nltk
 from river.naive_bayes import MultinomialNB as RiverNB
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.naive_bayes import CategoricalNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 
-from naive_bayes import Classifier, Laplace, MaximumLikelihood, Multinomial
+from naive_bayes import Bernoulli, Classifier, Gaussian, Laplace, MaximumLikelihood, Multinomial
 
-from .timing import heading, race, report, require
-from .workloads import Rows, documents
+from .timing import REPEATS, Timed, heading, race, report, require
+from .workloads import Rows, documents, measurements
 
 
 def versions() -> str:
@@ -30,22 +31,44 @@ def ours(features: Any = None) -> Classifier:
     return Classifier(Laplace(1), prior=MaximumLikelihood(), features=features)
 
 
-def categorical(name: str, rows: Rows, labels: list[str]) -> None:
-    heading(name, "ours", "peer", "speed-up")
+def against_scikit_learn(
+    kind: Any, peer: Callable[[], Any], rows: Any, labels: list[str], as_row: Any = None
+) -> tuple[list[Timed], Timed]:
+    """Race fit, predict and probabilities. Return both fits, and our warm predict."""
+
+    def our_rows(data: Any) -> Any:
+        return [as_row(cells) for cells in data] if as_row else data
+
     fits = race(
         [rows, labels],
-        lambda data: ours().fit(*data),
-        lambda data: make_pipeline(OrdinalEncoder(), CategoricalNB()).fit(*data),
+        lambda data: ours(kind).fit(our_rows(data[0]), data[1]),
+        lambda data: peer().fit(*data),
     )
     report("`fit`, scikit-learn", *fits)
     model, pipeline = (timed.result for timed in fits)
-    cold, warm, peer = race(
-        rows, lambda data: copy.copy(model).predict(data), model.predict, pipeline.predict
+    copies = [copy.copy(model) for _ in range(REPEATS)]
+    cold, warm, theirs = race(
+        rows,
+        lambda data: copies.pop().predict(our_rows(data)),
+        lambda data: model.predict(our_rows(data)),
+        pipeline.predict,
     )
-    require(cold.result == warm.result == list(peer.result), "labels equal scikit-learn's")
-    report("`predict`, first call, scikit-learn", cold, peer)
-    report("`predict`, warm, scikit-learn", warm, peer)
+    require(cold.result == warm.result == list(theirs.result), "labels equal scikit-learn's")
+    report("`predict`, first call, scikit-learn", cold, theirs)
+    report("`predict`, warm, scikit-learn", warm, theirs)
+    mine, theirs = race(rows, lambda d: model.probabilities(our_rows(d)), pipeline.predict_proba)
+    gaps = abs(theirs.result - [list(shares.values()) for shares in mine.result])
+    require(gaps.max() <= 1e-9, "probabilities equal scikit-learn's")
+    report("`probabilities`, scikit-learn", mine, theirs)
+    return fits, warm
 
+
+def categorical(name: str, rows: Rows, labels: list[str]) -> None:
+    heading(name, "ours", "peer", "speed-up")
+    fits, warm = against_scikit_learn(
+        None, lambda: make_pipeline(OrdinalEncoder(), CategoricalNB()), rows, labels
+    )
+    model, pipeline = (timed.result for timed in fits)
     array = pipeline[0].transform(rows).astype(int)
     fit, predict = race(
         None, lambda _: CategoricalNB().fit(array, labels), lambda _: pipeline[1].predict(array)
@@ -68,9 +91,6 @@ def one_row(rows: Rows, labels: list[str]) -> None:
     )
     require(mine.result == theirs.result, "labels equal NLTK's")
     report("`classify` × 2,000, NLTK", mine, theirs)
-    first = race(dicts[0], lambda row: copy.copy(model).classify(row), lambda _: copy.copy(model))
-    cold = first[0]._replace(seconds=first[0].seconds - first[1].seconds)
-    report("`classify` × 1, first call, NLTK", cold, race(dicts[0], peer.classify)[0])
 
 
 def exact_joint(model: Classifier, rows: Rows) -> None:
@@ -102,28 +122,31 @@ def exact_joint(model: Classifier, rows: Rows) -> None:
     report("`joint` × 2,000, product of Fractions made beforehand", mine, prepared)
 
 
-def text(count: int) -> None:
-    heading(f"{count:,} documents of 80 words", "ours", "peer", "speed-up")
-    texts, labels = documents(count)
-    kinds = {0: Multinomial()}
-    fits = race(
-        [texts, labels],
-        lambda data: ours(kinds).fit([[words] for words in data[0]], data[1]),
-        lambda data: make_pipeline(CountVectorizer(analyzer=iter), MultinomialNB()).fit(*data),
+def text(count: int, classes: int) -> None:
+    texts, labels = documents(count, classes=classes)
+    for kind, peer in (Multinomial(), MultinomialNB), (Bernoulli(), BernoulliNB):
+        title = f"{type(kind).__name__}, {count:,} documents of 80 words, {classes} classes"
+        heading(title, "ours", "peer", "speed-up")
+
+        def pipeline(peer: Any = peer) -> Any:
+            return make_pipeline(CountVectorizer(analyzer=iter), peer())
+
+        against_scikit_learn(kind, pipeline, texts, labels, lambda words: [words])
+        if classes == 2 and isinstance(kind, Multinomial):
+            stream(texts[: count // 4], labels[: count // 4])
+
+
+def gaussian(count: int) -> None:
+    heading(f"Gaussian, {count:,} × 20, 3 classes", "ours", "peer", "speed-up")
+    rows, labels = measurements(count, 20, 3)
+    fits, _ = against_scikit_learn(Gaussian(0), lambda: GaussianNB(var_smoothing=0), rows, labels)
+    model, peer = (timed.result for timed in fits)
+    singly = race(
+        rows[:1000],
+        lambda data: [model.probabilities([row]) for row in data],
+        lambda data: [peer.predict_proba([row]) for row in data],
     )
-    report("`fit`, scikit-learn", *fits)
-    model, pipeline = (timed.result for timed in fits)
-    copies = [copy.copy(model) for _ in range(5)]
-    cold, warm, peer = race(
-        texts,
-        lambda data: copies.pop().predict([words] for words in data),
-        lambda data: model.predict([words] for words in data),
-        pipeline.predict,
-    )
-    require(cold.result == warm.result == list(peer.result), "labels equal scikit-learn's")
-    report("`predict`, first call, scikit-learn", cold, peer)
-    report("`predict`, warm, scikit-learn", warm, peer)
-    stream(texts[: count // 4], labels[: count // 4])
+    report("`probabilities` of one row × 1,000, scikit-learn", *singly)
 
 
 def stream(texts: Rows, labels: list[str]) -> None:

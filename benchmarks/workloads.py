@@ -30,3 +30,14 @@ def documents(count: int, vocabulary: int = 30_000, classes: int = 2) -> tuple[R
     }
     labels = rng.choices(list(odds), k=count)
     return [rng.choices(words, cum_weights=odds[label], k=80) for label in labels], labels
+
+
+def measurements(rows: int, features: int, classes: int) -> tuple[list[list[float]], list[str]]:
+    """Draw floats of full length, with a mean and a spread for each class and feature."""
+    rng = random.Random(3)
+    shapes = {
+        f"class{c}": [(rng.uniform(0, 10), rng.uniform(2, 5)) for _ in range(features)]
+        for c in range(classes)
+    }
+    labels = rng.choices(list(shapes), k=rows)
+    return [[rng.gauss(*shape) for shape in shapes[label]] for label in labels], labels

@@ -20,7 +20,24 @@ EXERCISE = Exercise(li_hang(), (2, "S"), {"d": Joint(-1), "f": Posterior(1), "g"
 # Bytes from 128 up stand for whole symbols, which random bytes would seldom spell.
 SYMBOLS = [
     *"×·÷≈−…½²⁻⁄₅１／。月日\u0305\u200b\ud800",
-    *["\\frac", "\\overline", "\\cdot", "\\left", "\\hat", "分之", "百分之", "10^", "...", "Jan"],
+    *[
+        "\\frac",
+        "\\overline",
+        "\\cdot",
+        "\\left",
+        "\\hat",
+        "分之",
+        "百分之",
+        "10^",
+        "sqrt",
+        "exp(",
+        "pi",
+        "e^",
+        " or ",
+        "->",
+        "...",
+        "Jan",
+    ],
     *["1/15", "0.067", "e-4999", "^5000", "9" * 300, "0" * 300, "(" * 20, ")" * 20, "P(Y=-1)"],
 ]
 

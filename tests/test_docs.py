@@ -12,12 +12,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, ROOT
+from support import EXAMPLES, ROOT, extra
 
 import naive_bayes_tools
 from naive_bayes_tools.classroom.exercise_file import ExerciseFile
 from naive_bayes_tools.documents import RENDERERS, Bullets, Document
-from naive_bayes_tools.grading import MISTAKES, VERDICTS
+from naive_bayes_tools.grading import CAUSES, MISTAKES, VERDICTS
 from naive_bayes_tools.grading.marks import accepted_forms
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -37,6 +37,8 @@ def beside_the_examples(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
 def test_python_examples(page):
+    if page == "scikit-learn.md":
+        extra("sklearn"), extra("pandas")
     examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page, page, 0)
     assert doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed == 0
 
@@ -47,7 +49,8 @@ def test_command_examples(page):
     for command, expected in re.findall(
         r"^\$ (.*)\n((?:[^$].*\n)*)", blocks(page, "console"), re.M
     ):
-        name, *arguments = shlex.split(command.partition(" > ")[0])
+        command, _, target = command.partition(" > ")
+        name, *arguments = shlex.split(command)
         if name == "cd":
             os.chdir(*arguments)
             continue
@@ -56,27 +59,31 @@ def test_command_examples(page):
         else:
             program = {"naive-bayes": ["-m", "naive_bayes_tools"], "python3": []}[name]
             line = [sys.executable, "-S", *program, *arguments]
-            output = subprocess.check_output(line, env=environment, encoding="utf-8")
-        assert doctest.OutputChecker().check_output(
-            expected.strip() or "...", output.strip(), FLAGS
-        ), output
+            output = subprocess.check_output(line, env=environment, encoding="utf-8", input="")
+        if target:
+            assert Path(target).write_text(output, "utf-8")
+            output = ""
+        assert doctest.OutputChecker().check_output(expected.strip(), output.strip(), FLAGS), output
 
 
 def test_docstrings():
     found = pkgutil.walk_packages(naive_bayes_tools.__path__, "naive_bayes_tools.")
-    names = [module.name for module in found if not module.name.endswith("__main__")]
+    names = [module.name for module in found if not module.name.endswith(("__main__", "sklearn"))]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.failed for result in results) == 0 < sum(r.attempted for r in results)
 
 
 def test_the_exercise_file_example():
-    Path("examples/e.ini").write_text(blocks("classroom.md", "ini"), "utf-8")
+    first = re.search(r"```ini\n(.*?)```", PAGES["exercises.md"].read_text("utf-8"), re.DOTALL)[1]
+    Path("examples/e.ini").write_text(first, "utf-8")
     assert ExerciseFile(Path("examples/e.ini")).exercise.grade({"b": "0.3"})["b"].points == 1.5
 
 
 def test_the_grading_page_is_complete():
     page = PAGES["grading.md"].read_text("utf-8")
-    assert all(f"`{name}`" in page for name in [*VERDICTS, *(known.name for known in MISTAKES)])
+    assert all(
+        f"`{name}`" in page for name in [*VERDICTS, *CAUSES, *(known.name for known in MISTAKES)]
+    )
     forms = RENDERERS["markdown"](Document("", [Bullets(accepted_forms(2))]))
     assert forms.partition("\n\n")[2] in page
 

@@ -13,7 +13,7 @@ from naive_bayes import NaiveBayesError
 
 from ..common.wording import fold, listing, shorten
 from ..reading.cells import Matcher
-from .expressions import Unreadable, evaluate, within_limit
+from .expressions import Unreadable, read_expression, within_limit
 from .notation import plain
 from .precision import Reading, agree
 
@@ -56,7 +56,7 @@ def _read_chain(text: str) -> tuple[Reading, ...]:
         raise Unreadable("it holds no number")
     if any(map(_DATE.fullmatch, links)):
         raise Unreadable("it looks like a date, which is what spreadsheets make of a fraction")
-    readings = {form: evaluate(form) for link in links for form in _forms(link)}
+    readings = {form: read_expression(form) for link in links for form in _forms(link)}
     steps = tuple(readings.values())
     for one, other in combinations(readings, 2):
         if not agree(readings[one], readings[other]):
@@ -105,10 +105,10 @@ def _forms(link: str) -> list[str]:
         return [link]
     first, second = found[1], found[2].strip()
     try:
-        number = evaluate(first)
+        number = read_expression(first)
         if not re.search("[0-9]|pi", second):
             return [link] if _DOUBT.search(second) else [first]
-        again = evaluate(second)
+        again = read_expression(second)
     except Unreadable:
         return [link]
     is_product = first.endswith(")") or first == second
@@ -121,7 +121,7 @@ def with_brackets(text: str) -> tuple[str, Reading] | None:
     if slash and "+" in top + bottom and re.fullmatch("[0-9.+* ]+", top + bottom):
         meant = f"({top.strip()})/({bottom.strip()})"
         with suppress(Unreadable):
-            return meant, evaluate(meant)
+            return meant, read_expression(meant)
     return None
 
 

@@ -53,10 +53,10 @@ def read_number(text: str) -> Reading:
     >>> read_number("(2+1)/(6+3)").value, read_number("6.7%").unit
     (Fraction(1, 3), Fraction(1, 1000))
     """
-    return evaluate(plain(within_limit(text)))
+    return read_expression(plain(within_limit(text)))
 
 
-def evaluate(text: str) -> Reading:
+def read_expression(text: str) -> Reading:
     """Read an expression in plain notation."""
     parser = _Parser(text)
     try:

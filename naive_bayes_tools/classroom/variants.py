@@ -176,7 +176,7 @@ def _shows(exercise: Exercise, method: Method, name: str) -> bool:
     value = result.value
     if isinstance(exercise.questions[name], Prediction):
         return not set(value) & set(key)
-    if value == key or not key / 3 < value < 3 * key:
+    if value == key or not value or abs(key / value - 1) * 10**digits > 20:  # two units away
         return bool(value != key)
     unit = last_place(value, digits)
     typed = [Reading(x, unit, digits) for x in (round_to(value, unit), cut_to(value, unit))]

@@ -46,10 +46,11 @@ svg { display: block } .key { white-space: nowrap; margin-right: 1rem } .key svg
 .badge { white-space: nowrap; font-weight: 600; padding: .1rem .5rem; border-radius: .8rem }
 .right { background: #009e7333 } .partly { background: #e69f0044 } .wrong { background: #d55e0044 }
 .open { background: #8883 } .marked { background: #f0e44244; font-weight: 600 }
+li { margin: .3rem 0 } .chart td:first-child { min-width: 7rem }
 section + section { break-before: page }
 @media (max-width: 30rem) { th, td { padding-right: .6rem } h1 { font-size: 1.3rem } }
 @media print { body { font-size: 9.5pt; line-height: 1.3; margin: 0; max-width: none }
-  h1, h2, p, ul, .scroll { margin: .4em 0 } th, td { padding-block: .08rem } }
+  h1, h2, p, ul, .scroll { margin: .4em 0 } li { margin: 0 } th, td { padding-block: .08rem } }
 </style>
 """
 

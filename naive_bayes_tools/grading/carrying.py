@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from ..answers.precision import RIGHT, Reading, closeness
@@ -157,7 +158,7 @@ class Own:
             if ask is Posterior and not any(isinstance(q, Posterior) for q in self.answers):
                 continue
             try:
-                scores = {c: work.answer(ask(c)) for c in work.priors}
+                scores = {c: work.answer(ask(c)) for c in self._contenders(label, work)}
             except ZeroDivisionError:
                 continue
             whole = Result(0, parts=tuple(scores.values()))
@@ -170,6 +171,13 @@ class Own:
         odds = [(q, c) for q, c in self.answers.items() if isinstance(q, Odds) and c.value != 1]
         favoured = [q.label if c.value > 1 else q.against for q, c in odds if len(c.slips) < 2]
         return len(work.priors) == 2 and label in favoured
+
+    def _contenders(self, label: Any, work: Working) -> list[Any]:
+        """Return a class, those that the answers are about, and the best of all the others."""
+        named = {label, *(getattr(question, "label", None) for question in self.answers)}
+        others = [c for c in work.priors if c not in named]
+        best = nlargest(1, others, key=lambda c: work.answer(Joint(c)).value)
+        return [c for c in work.priors if c in named] + best
 
     def _going_on_with(self, result: Result, rounding: Stage) -> Spans:
         carried = self.answers.get(result.quantity)

@@ -315,7 +315,7 @@ class Account:
             return False
         if finding.method:
             return True
-        return any(method.gives(name, reading, 2) in RIGHT for method in self.method.miscounts)
+        return any(method.gives(name, reading, 2) in RIGHT for method in self.right.miscounts)
 
 
 def _is_rounded(reading: Reading, result: Result, own: Own) -> bool:

@@ -15,6 +15,7 @@ from .sums import Result
 from .working import Working
 
 _MISCOUNTED_STEPS = 40  # of a working, as each costs a working of its own
+_MISCOUNTED_CLASSES = 5  # with more classes, only those that a question names are tried
 
 
 class Asked(NamedTuple):
@@ -81,7 +82,11 @@ class Method:
         """This method with one count off by one, wherever that count is used."""
         methods: dict[Hashable, Method] = {}
         for right, work in self.works.items():
-            for what, wrong in _miscounted(work) if not work.stated else ():
+            named = {getattr(question, "label", None) for question, _ in self.asked.values()}
+            labels = [
+                c for c in work.priors if len(work.priors) <= _MISCOUNTED_CLASSES or c in named
+            ]
+            for what, wrong in _miscounted(work, labels) if not work.stated else ():
                 methods.setdefault(what, self._next(None)).works[right] = wrong
         return list(methods.values())
 
@@ -100,14 +105,13 @@ def _swapped(old: Step, new: Step, step: Step) -> Step:
     return new if step is old else step
 
 
-def _miscounted(work: Working) -> Iterator[tuple[Hashable, Working]]:
-    counted = (step for step in work.steps() if step.result.ratio)
+def _miscounted(work: Working, labels: list[Any]) -> Iterator[tuple[Hashable, Working]]:
+    counted = (step for step in work.steps() if step.result.ratio and step.label in labels)
     for step in islice(counted, _MISCOUNTED_STEPS):
         for move in (1, 0), (-1, 0), (0, 1), (0, -1):
             wrong = work.with_likelihoods(partial(_swapped, step, _moved(step, *move)))
             yield (step.label, step.factor.event, move), wrong
-    sized = (label for label, step in work.priors.items() if step.result.ratio)
-    for label in islice(sized, _MISCOUNTED_STEPS // 8):
+    for label in labels[:_MISCOUNTED_CLASSES]:
         for by in 1, -1:
             yield from (((label, by, way), w) for way, w in enumerate(_resized(work, label, by)))
     for by in 1, -1:

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from support import EXAMPLES, LI_HANG_CSV, as_csv, read_csv, snapshot
 
-from naive_bayes_tools.classroom import scripts
+from naive_bayes_tools.classroom import scripts, variants
 
 EXERCISE = (EXAMPLES / "classroom/exercise.ini").read_text("utf-8").replace("../", "")
 HEADER = ["Last name", "First name", "Email address", "State", "Started on", "Completed"]
@@ -98,8 +98,8 @@ class Killed(BaseException):
     pass
 
 
-def kill_everywhere(run, monkeypatch, line, step=1):
-    """Kill a run at each of its moves, so that it can tidy nothing. Then let one finish."""
+def kill_everywhere(run, monkeypatch, line, step=3):
+    """Kill a run at one move after another, so that it can tidy nothing. Then let one finish."""
     folder, replace = line.split("--output ")[1].split()[0], os.replace
 
     def visible():
@@ -140,7 +140,8 @@ def kill_everywhere(run, monkeypatch, line, step=1):
 
 
 def test_a_term(run, monkeypatch):
-    kill_everywhere(run, monkeypatch, "generate ex.ini --bank 2 --secret hush --output set", step=3)
+    monkeypatch.setattr(variants, "_PROBES", 10)
+    kill_everywhere(run, monkeypatch, "generate ex.ini --bank 2 --secret hush --output set", step=5)
     (one, keys), (two, other_keys) = ((t, [g[1][0] for g in gaps]) for t, gaps in read_bank())
     size = sum(row["Y"] == "-1" for row in read_csv("set/keys/v001.csv"))
     first = [

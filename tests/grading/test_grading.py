@@ -127,7 +127,7 @@ def test_rounding_early_is_recomputed():
         ({"a": "0.7", "d": "7/60", "e": "1/45", "f": "21/25"}, "wrong follow exact follow"),
         ({"f": "0.31", "g": "1"}, "wrong follow"),
         ({"f": "0.91", "g": "1"}, "wrong wrong"),
-        ({"e": "0.93", "d": "0.93", "f": "0.5"}, "wrong wrong wrong"),
+        ({"e": "3/31", "d": "3/31", "f": "1/2"}, "mistake wrong wrong"),
         (dict.fromkeys("abcdef", "0"), "wrong " * 6),
         (dict.fromkeys("abcdefg", "1"), "wrong " * 7),
     ],
