@@ -74,6 +74,13 @@ def number(text: str, mark: str | None = ".", sure: bool = False) -> Decimal:
     raise NaiveBayesError(f"{text!r} is ambiguous; name the decimal mark with --decimal . or ,")
 
 
+def usual_mark(separator: str, cells: Iterable[str] = ()) -> str | None:
+    """Return the decimal mark that goes with a separator, unless the cells show only the other."""
+    usual = "," if separator == ";" else "."
+    shown = {found.mark for found in map(numeral, cells) if found and found.mark}
+    return None if shown and usual not in shown else usual
+
+
 def is_whole(value: Decimal) -> bool:
     return value == value.to_integral_value()
 

@@ -36,6 +36,8 @@ class ClassRows:
             raise table.error(table.first_line, f"there is a column 'prior'; {_OFFER}")
         label = options.label or _lone_column(table, options.weight)
         self.layout = Layout(table, options._replace(label=label))
+        if label is None and "=" in table.columns[self.layout.label]:
+            raise self.layout.error("no column holds the classes; add one, or name it with --label")
         self.meanings = _meanings(table, self.layout, options)
         self.figures: dict[str, Figures] = {}
         self.sizes: dict[str, Fraction] = {}
@@ -50,7 +52,7 @@ class ClassRows:
 
     def _read(self, line: int, label: str, read: Callable[..., Fraction]) -> None:
         options, weight = self.options, self.layout.weight
-        mark = options.usual_mark(self.table.separator)
+        mark = options.decimal or self.table.mark
         figure = partial(_probability if options.probabilities else amount, mark=mark)
         features = self.figures[label] = {}
         for index, (feature, value) in self.meanings.items():
@@ -93,7 +95,7 @@ _OFFER = "if these are probabilities, pass --probabilities, which never smooths 
 _OPPOSITES = {"yes": "no", "no": "yes", "true": "false", "false": "true"}
 
 
-def _probability(text: str, mark: str) -> Fraction:
+def _probability(text: str, mark: str | None) -> Fraction:
     if ratio := re.fullmatch("([0-9]{1,99}) ?/ ?(0{0,9}[1-9][0-9]{0,99})", text):
         value = Fraction(int(ratio[1]), int(ratio[2]))
     else:

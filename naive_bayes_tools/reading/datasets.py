@@ -147,8 +147,11 @@ class Dataset:
 
     def _check_label(self) -> None:
         """The last column is the label, unless it holds sentences: then the only other one is."""
-        layout = self.layout
-        if not self._profiles[layout.label].is_text():
+        layout, profile = self.layout, self._profiles[self.layout.label]
+        if doubt := profile.doubt_as_label(self.table.columns[layout.label]):
+            problem = f"this last column {doubt}; name the class with --label"
+            raise layout.error(problem, layout.label)
+        if not profile.is_text():
             return
         others = [
             i for i in layout.features if self._profiles[i].decide(self.table.columns[i]).kind
@@ -190,8 +193,7 @@ class Dataset:
             )
 
     def _mark(self, index: int) -> str | None:
-        usual = self.options.usual_mark(self.table.separator)
-        return self.options.decimal or self._profiles[index].mark(usual)
+        return self.options.decimal or self._profiles[index].mark(self.table.mark)
 
     def _measurement(self, index: int) -> Reader:
         mark = self._mark(index)

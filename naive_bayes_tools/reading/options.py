@@ -46,9 +46,6 @@ class Options(NamedTuple):
         """Return the cell texts that mean a missing value."""
         return set(self.missing) if "" in self.missing else {"", "?", "NA", *self.missing}
 
-    def usual_mark(self, separator: str) -> str:
-        return self.decimal or ("," if separator == ";" else ".")
-
     def has_class_rows(self) -> bool:
         """Say whether the table has a row for each class, not for each example."""
         return self.counts or self.probabilities

@@ -59,7 +59,7 @@ class Profile:
         self.marks.update(found.mark)
         self.units.update([found.unit] if found.unit else [])
 
-    def mark(self, usual: str) -> str | None:
+    def mark(self, usual: str | None) -> str | None:
         return None if len(self.marks) > 1 else next(iter(self.marks), usual)
 
     def likely_gaps(self) -> set[str]:
@@ -84,6 +84,16 @@ class Profile:
         if is_counted and has_many_values(len(self.values), self.numbers):
             return Decision(Gaussian(), "whole numbers with many values", guessed=True)
         return Decision(Categorical())
+
+    def doubt_as_label(self, name: str) -> str:
+        """Say why nobody would take this column for the class, if that is so."""
+        distinct, cells = len(self.values), self.numbers + self.others
+        if distinct == 1 and cells > _FEW:
+            return "has one value only"
+        if self.fractional and has_many_values(distinct, cells):
+            return "holds measurements"
+        is_id = self._names_rows(name) and (self.numbers or _ID_NAME.fullmatch(name))
+        return "only numbers the rows" if is_id and cells > _FEW else ""
 
     def is_text(self) -> bool:
         distinct, cells = len(self.values), sum(self.values.values())

@@ -14,14 +14,14 @@ from naive_bayes import Categorical, Classifier, Kind, NaiveBayesError, words
 
 from ..common.progress import progress
 from ..common.wording import counted, fold, listing, located, pick, unknown
-from .cells import Matcher, is_number, number
+from .cells import Matcher, is_number, number, usual_mark
 from .datasets import Example, Reader, amount, read_cell
 from .options import Options
 from .plugins import kind_reads
 from .tables import TableFile
 
 
-def _readers(model: Classifier, options: Options, separator: str) -> dict[Any, Reader]:
+def _readers(model: Classifier, options: Options, mark: str | None) -> dict[Any, Reader]:
     """Return for each feature a function from a cell's text to its value."""
     gaps = options.gaps()
     model.priors()  # raises if the model is untrained
@@ -41,7 +41,7 @@ def _readers(model: Classifier, options: Options, separator: str) -> dict[Any, R
             read = partial(category, Matcher(values, options.case))
             read = read if isinstance(kind, Categorical) else str  # its counts need not be cells
         elif kind_reads(kind) == "number":
-            read = partial(number, mark=options.usual_mark(separator), sure=bool(options.decimal))
+            read = partial(number, mark=options.decimal or mark, sure=bool(options.decimal))
         return lambda text: None if text in gaps and text not in values else read(text)
 
     return {feature: reader(feature, kind) for feature, kind in model.kinds.items()}
@@ -49,7 +49,7 @@ def _readers(model: Classifier, options: Options, separator: str) -> dict[Any, R
 
 def parse_cell(text: str, feature: Any, model: Classifier, options: Options) -> Any:
     """Read one feature's value."""
-    return _readers(model, options, ",")[feature](unicodedata.normalize("NFC", text))
+    return _readers(model, options, ".")[feature](unicodedata.normalize("NFC", text))
 
 
 def _rejoined(text: str, model: Classifier) -> dict[Any, str]:
@@ -99,7 +99,7 @@ def parse_query(text: str, model: Classifier, options: Options) -> dict[Any, Any
         raise NaiveBayesError(
             f"{counted(len(cells), 'value')} for the features {listing(features)}"
         )
-    readers, query = _readers(model, options, separator), {}
+    readers, query = _readers(model, options, usual_mark(separator)), {}
     for feature, cell in texts.items():
         with located(f"feature {feature!r}"):
             query[feature] = readers[feature](cell.strip())
@@ -134,7 +134,7 @@ class Queries:
             self._indexes = list(map(table.columns.index, columns))
         else:
             self._indexes = self._by_position(names)
-        self._readers = _readers(model, options, self.table.separator)
+        self._readers = _readers(model, options, self.table.mark)
 
     def _is_data(self, names: list[str]) -> bool:
         """Say whether the first line holds a known value or a number, and so is no header."""
@@ -186,7 +186,7 @@ class Queries:
         index = spare[-1] if label is None else table.index(label)
         read_label = Matcher(self.model.classes, options.case)
         gaps = options.gaps() - set(self.model.classes)
-        read_weight = partial(amount, mark=options.usual_mark(table.separator))
+        read_weight = partial(amount, mark=options.decimal or table.mark)
         for line, cells, query in self.rows():
             if cells[index] in gaps:
                 self._unlabelled += 1

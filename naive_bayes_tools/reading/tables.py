@@ -7,15 +7,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import partial
-from itertools import islice
+from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 
 from naive_bayes import NaiveBayesError
 
 from ..common.spreadsheet import unguard
 from ..common.wording import counted, fold, listing, located, pick
-from .cells import is_number
+from .cells import is_number, usual_mark
 from .formats.arff import is_arff, read_arff
 from .formats.delimited import find_separator, read_delimited
 from .formats.orange import with_orange_header
@@ -101,6 +101,11 @@ class TableFile:
             line, _ = self.sample.pop(0)
             self.skipped.append(line)
             self._start = line + 1
+
+    @cached_property
+    def mark(self) -> str | None:
+        """The decimal mark to assume in a number such as 1,234."""
+        return usual_mark(self.separator, chain.from_iterable(cells for _, cells in self.sample))
 
     def index(self, column: str) -> int:
         """Find a column by its name or, failing that, by its number from 1."""

@@ -159,3 +159,38 @@ def test_a_row_with_no_answer_stops_nothing(run):
     rows = run("predict t.csv --estimator mle", run.write("q.csv", "a,b\np,s\np,q\n")).rows()
     assert [row["prediction"] for row in rows] == ["", "A"]
     assert rows[0]["note"].startswith("no answer: every joint is 0")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "doubt"),
+    [
+        ("row", lambda n: n + 1, "only numbers the rows"),
+        ("student id", lambda n: f"s{n * 7}", "only numbers the rows"),
+        ("price", lambda n: n / 8, "holds measurements"),
+        ("status", lambda n: "checked", "has one value only"),
+    ],
+)
+def test_a_last_column_that_is_no_class(run, name, cell, doubt):
+    rows = [
+        ["colour", "y", name],
+        *(["red" if n % 2 else "blue", n % 2, cell(n)] for n in range(12)),
+    ]
+    message = run.refuses("evaluate", run.write("t.csv", as_csv(rows)))
+    assert f"column {name!r}: this last column {doubt}; name the class with --label" in message
+    assert "12 of 12" in run("evaluate t.csv --label y --ignore 3").out
+    assert f"label: {name}" in run("train t.csv --label 3 --output m.json").err
+
+
+def test_one_columns_decimal_comma_puts_anothers_point_in_doubt(run):
+    table = "income\tscore\ty\n" + "".join(f"{n}.179\t{n},25\t{n % 2}\n" for n in range(20, 30))
+    assert "'20.179' is ambiguous" in run.refuses("evaluate", run.write("t.tsv", table))
+    run("train t.tsv --decimal , --output m.json")
+    assert Classifier.from_json(Path("m.json").read_text()).counts("income", "0")["sum"] == 120895
+    assert "'20.179' is ambiguous" in run.refuses("predict m.json t.tsv")
+
+
+def test_probabilities_with_no_column_of_classes(run):
+    table = run.write("t.csv", "prior,a=y,b=y,b=n\n0.1,0.9,0.6,0.4\n0.9,0.2,0.2,0.8\n")
+    assert "no column holds the classes" in run.refuses(
+        "explain --probabilities --query y,y", table
+    )

@@ -27,7 +27,7 @@ def is_arff(path: Path, lines: Iterable[str]) -> bool:
 def read_arff(path: Path, lines: Lines) -> Source:
     names: list[str] = []
     columns: list[Declared] = []
-    start = 0
+    start = 1
     for start, line in enumerate(lines(), 1):
         with located(f"{path}, ARFF line {start}"):
             keyword, *rest = _tokens(line) or ["@relation"]

@@ -19,7 +19,7 @@ class Declared(NamedTuple):
 
 
 class Source(NamedTuple):
-    """A table's rows, which `records` reads anew each time. Only ARFF has no titles above them."""
+    """A table's rows, which `records` reads anew each time."""
 
     name: str  # of the format, for messages; none for plain text
     records: Callable[[], Iterable[Record]]

@@ -37,7 +37,8 @@ def read_workbook(path: Path) -> Source:
         column = merged.min_col - 1
         for _, cells in records[merged.min_row : merged.max_row]:
             cells[column] = records[merged.min_row - 1][1][column]
-    return Source("workbook", lambda: records)
+    which = f" (sheet {values.title!r})" if len(values.parent.worksheets) > 1 else ""
+    return Source(f"workbook{which}", lambda: records)
 
 
 def _sheet(path: Path, data_only: bool) -> Any:
