@@ -117,6 +117,19 @@ def test_leaving_one_out_equals_refitting(run, table, options):
         assert f": {right} of {len(rows)} " in run(f"evaluate all.csv {method} {options}").out
 
 
+def test_leaving_one_out_sees_a_tie_that_logarithms_would_break():
+    rows = ["bbA", "bbB", "abA", "baA", "baB", "baB", "bbA", "baB", "aaA"]
+
+    def fit(some):
+        return Classifier(unseen="skip").fit([list(r[:2]) for r in some], [r[2] for r in some])
+
+    examples = [Example(at, list(row[:2]), row[2], 1) for at, row in enumerate(rows)]
+    refitted = Counter(
+        (label, fit(rows[:at] + rows[at + 1 :]).classify(row)) for at, row, label, _ in examples
+    )
+    assert leave_one_out(fit(rows), examples).cells == refitted
+
+
 @pytest.mark.parametrize("seed", range(45))
 def test_leaving_one_out_agrees_with_the_oracle(seed):
     rng, estimator = random.Random(seed), oracle.ESTIMATORS[seed % 9]

@@ -150,3 +150,40 @@ def test_long_products_are_in_lowest_terms(seed):
     plain = {c: math.prod(model.likelihood(0, w, c) for w in query) / 4 for c in "ABCD"}
     assert_exact(model.joint([query]), plain)
     assert_exact(model.posterior([query]), {c: j / sum(plain.values()) for c, j in plain.items()})
+
+
+def text_model(counts):
+    by_class = {label: {0: words} for label, words in counts.items()}
+    return Classifier(MLE, features=Multinomial()).fit_counts(by_class, dict.fromkeys(counts, 1))
+
+
+def test_tiny_factors_are_not_taken_for_a_zero():
+    model = text_model({"A": {"w": 1, "v": 2**200}, "B": {"w": 1, "v": 1, "z": 2**80}})
+    assert model.classify([["z"]]) == "B"
+    assert model.classify([["w"] * 128 + ["v"] * 400]) == "A"
+
+
+@pytest.mark.parametrize("times", [127, 128, 129, 256, 512])
+def test_many_zeros_do_not_wrap_around(times):
+    model = text_model({"A": {"w": 1, "v": 1}, "B": {"w": 1, "z": 1}})
+    assert check(model, [["z"] * times + ["w"]]) == {"A": 0, "B": 1}
+
+
+def test_a_huge_count_is_never_spelt_out():
+    model = text_model({"A": {"a": 2, "b": 1}, "B": {"a": 1, "b": 2}})
+    assert model.probabilities([[{"a": 10**12 + 1, "b": 10**12}]]) == [
+        pytest.approx({"A": 2 / 3, "B": 1 / 3})
+    ]
+
+
+@pytest.mark.parametrize("scale", [1e-165, 1e-150, 1e150, 1e165])
+def test_measurements_of_any_size(scale):
+    rows = [[x * scale] for x in (1, 2, 4, 3, 5, 8)]
+    check(Classifier(features=Gaussian()).fit(rows, "AAABBB"), [3.5 * scale])
+
+
+def test_the_limit_on_digits_is_where_it_is_said_to_be():
+    model = text_model({"A": {"a": 1, "b": 1}})
+    assert model.joint([{"a": 9_900_000}])["A"].denominator == 1 << 9_900_000
+    with pytest.raises(NaiveBayesError, match=r"about 3030000 digits.*3,000,000.*probabilities"):
+        model.joint([{"a": 10_100_000}])
