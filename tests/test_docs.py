@@ -92,4 +92,5 @@ def test_links_lead_somewhere():
     for page in PAGES.values():
         for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
             text = (page.parent / (target or page.name)).read_text("utf-8")
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text.lower()
+            headings = re.findall("^#+ (.*)", text.lower(), re.MULTILINE)
+            assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings]
