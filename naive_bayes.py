@@ -1285,6 +1285,7 @@ _IN_DOUBT = ArithmeticError, TypeError, ValueError
 
 _Costs = tuple[Sequence[float], float]  # for each class; their error
 _Part = Callable[[Sequence[Cell]], _Costs]
+_ForValues = Callable[[Iterable[Value]], Iterator[T]]
 
 
 class _Lanes:
@@ -1574,7 +1575,7 @@ class _Vocabulary:
     def __init__(self, table: Table, labels: Sequence[Label], lanes: _Lanes) -> None:
         self.table, self.labels, self.lanes = table, labels, lanes
         self.packed: dict[Value, int] = {}
-        self.estimates = [_estimates(table, c, partial(self.cost, c)) for c in labels]
+        self.estimates = [self.word_costs(label) for label in labels]
         self.all_absent: _Costs | None = None
         if isinstance(table.kind, Bernoulli):
             # Start from a text with no words. Words with the same count have the same factor.
@@ -1586,6 +1587,15 @@ class _Vocabulary:
             )
             if math.inf in self.all_absent[0]:
                 raise ZeroDivisionError
+
+    def word_costs(self, label: Label) -> _ForValues[int]:
+        table, tally = self.table, self.table[label]
+        lam = table.estimator.lam if type(table.estimator) is Laplace else 0
+        if isinstance(table.kind, Bernoulli) or not lam:
+            return _estimates(table, label, partial(self.cost, label))
+        # Learning one text changes every cost, so a stream cannot afford a Factor for each.
+        below = tally.total + len(tally) * lam
+        return _by_count(tally, lambda n: self.lanes.cost(math.log((n + lam) / below)))
 
     def cost(self, label: Label, factor: Factor) -> int:
         if not isinstance(self.table.kind, Bernoulli):
@@ -1623,9 +1633,7 @@ class _Vocabulary:
         return costs, error
 
 
-def _estimates(
-    table: Table, label: Label, convert: Callable[[Factor], T]
-) -> Callable[[Iterable[Value]], Iterator[T]]:
+def _estimates(table: Table, label: Label, convert: Callable[[Factor], T]) -> _ForValues[T]:
     """Return a function from many values to convert(the factor of each in a class)."""
     kind, tally = table.kind, table[label]
 
@@ -1635,9 +1643,13 @@ def _estimates(
         return convert(table.estimate("any", table._store.view({"any": count}, tally.total)))
 
     if isinstance(kind, Bernoulli) or type(table.estimator) in (Laplace, MaximumLikelihood):
-        by_count = _Memo(of_count)  # for these, values with one count have one factor
-        return lambda values: map(by_count.__getitem__, map(tally._counts.get, values, repeat(0)))
+        return _by_count(tally, of_count)  # for these, values with one count have one factor
     return lambda values: (convert(table.estimate(value, tally)) for value in values)
+
+
+def _by_count(tally: Tally, of_count: Callable[[Count], T]) -> _ForValues[T]:
+    known = _Memo(of_count)
+    return lambda values: map(known.__getitem__, map(tally._counts.get, values, repeat(0)))
 
 
 class _Normals:
