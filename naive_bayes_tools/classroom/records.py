@@ -85,7 +85,8 @@ class Record:
                     student, *_, column = place
                     line = f"{student},{column if name == 'marks.csv' else 'total'},{cell},WHY"
                     fix = f"to keep it, add {line} to adjustments.csv; to let it go, delete {name}"
-                    yield f"{name} was edited to {cell!r} for {student} under {column}; {fix}"
+                    has = "was edited to" if written else "has a mark that this run would change,"
+                    yield f"{name} {has} {cell!r} for {student} under {column}; {fix}"
 
     def _rows(self, name: str) -> list[list[str]]:
         path = self.folder / name

@@ -21,7 +21,7 @@ SENTENCES = {
     "follow_through": "This follows from your earlier answers, so their slip is charged only once.",
     "imprecise": "This has too few significant digits.",
     "rounded_early": "This comes of rounding on the way. Round only at the end.",
-    "repeated": "The same wrong method again, so it costs less than the first time.",
+    "repeated": "This is the same wrong method as in an earlier answer.",
     "mistake": "",
     "wrong": "This is not right, and no known mistake gives it.",
 }

@@ -338,6 +338,15 @@ def test_a_stored_class_still_opens(run, version):
         assert read_csv("out/marks.csv") == read_csv(stored / "marks.csv")
 
 
+def test_a_changed_mark_with_no_record_is_not_called_an_edit(run):
+    shutil.copytree(DATA / "class-v1", "set")
+    marks = Path("set/marks.csv").read_text("utf-8").replace("s1,1,", "s1,0,")
+    run.write("out/marks.csv", marks)
+    error = run.refuses("grade set/exercise.ini set/answers.csv --keys set/keys --output out")
+    assert "has a mark that this run would change, '0' for s1 under a" in error
+    assert Path("out/marks.csv").read_text("utf-8") == marks
+
+
 def test_a_late_student_joins_a_set_of_format_1(run):
     shutil.copytree(DATA / "class-v1", "set")
     before = snapshot("set")

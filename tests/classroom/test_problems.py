@@ -231,17 +231,17 @@ def test_given_probabilities_in_the_command(run):
 
 
 def test_practice(run, monkeypatch):
-    def session(*typed):
+    def practise(*typed):
         monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
         return run("practice --seed 7").out
 
-    problem, _, solution = session().partition("The worked solution")
+    problem, _, solution = practise().partition("The worked solution")
     keys = re.findall(
         r"^- \([a-f]\) .*?(\d+/\d+) [=≈] 0\.",
         " ".join(solution.split()).replace(" - ", "\n- "),
         re.M,
     )
-    asked, _, again = session("what", "0.987", *keys, "no class").partition("The worked solution")
+    asked, _, again = practise("what", "0.987", *keys, "no class").partition("The worked solution")
     assert again == solution
     assert all(part in asked for part in ["cannot be marked", "Hint:", "Try again", "earn 9 of 10"])
     assert not any(key in asked.replace(problem[:900], "") for key in keys[3:])
