@@ -164,9 +164,8 @@ def test_one_miscount_costs_exactly_its_question(seed):
             marks = table.exercise.grade(table.solve())
             counts[place] -= by
             lost = {n: mark for n, mark in marks.items() if mark.points < QUESTIONS[n].points}
-            is_tie = Fraction(marks["d"].typed) == Fraction(marks["e"].typed)
-            assert list(lost) == [name] or (name == "e" and not lost), (place, by, is_tie)
-            assert not lost or lost[name].points == 0
+            assert list(lost) == [name], (place, by)
+            assert lost[name].points == 0
 
 
 def methods(t):
