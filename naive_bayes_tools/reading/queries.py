@@ -112,8 +112,9 @@ class Queries:
     def __init__(self, path: Path, model: Classifier, options: Options) -> None:
         self.model, self.options, self._unlabelled = model, options, 0
         names = [str(feature) for feature in model.features]
-        only = names[0] if len(names) == 1 else None
-        self.table = table = TableFile(path, options.encoding, spaces=not only, only=only)
+        texts = [str(name) for name, kind in model.kinds.items() if kind_reads(kind) == "words"]
+        only = names if len(names) == 1 else texts
+        self.table = table = TableFile(path, options.encoding, spaces=len(names) != 1, only=only)
         headed = set(map(fold, names)) & set(map(fold, table.columns))
         positional = isinstance(next(iter(model.features), None), int)
         if options.header is False and (positional or not headed or options.has_class_rows()):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -34,7 +34,7 @@ class TableFile:
     """A table in any format. Text is read again at each call of `rows`, so it costs no memory.
 
     Without a `header` the columns are X1, X2 and so on. `spaces` allows spaces as the separator.
-    A file whose first line is `only` has that one column, whatever its cells hold.
+    A file whose first line is a name in `only` has that one column, whatever its cells hold.
     `skipped` holds the numbers of the lines that are no part of the table.
     """
 
@@ -45,7 +45,7 @@ class TableFile:
         *,
         header: bool = True,
         spaces: bool = True,
-        only: str | None = None,
+        only: Collection[str] = (),
         errors: str = "surrogateescape",
     ) -> None:
         self.path, self.may_have_total = path, True
@@ -139,7 +139,9 @@ class TableFile:
             yield line, [""] * len(cells) if is_rule else _tidy(cells, whole)
 
 
-def _open(path: Path, encoding: str | None, errors: str, spaces: bool, only: str | None) -> Source:
+def _open(
+    path: Path, encoding: str | None, errors: str, spaces: bool, only: Collection[str]
+) -> Source:
     if first_bytes(path).startswith(b"PK\x03\x04") or path.suffix.lower() == ".xlsx":
         return with_orange_header(path, read_workbook(path))
     if encoding:
@@ -152,7 +154,7 @@ def _open(path: Path, encoding: str | None, errors: str, spaces: bool, only: str
         if "|" in above and is_markdown_rule(line):
             return read_markdown(path, lines, number)
     first = next((line for line in sample if line.strip()), "")
-    if only is not None and fold(first).strip('"') == fold(only):
+    if fold(first).strip('"') in map(fold, only):
         return read_delimited(path, lines, "\t")._replace(separator=",")
     return with_orange_header(path, read_delimited(path, lines, find_separator(sample, spaces)))
 

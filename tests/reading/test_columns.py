@@ -124,6 +124,7 @@ def test_commas_in_texts(run):
         ["free cash", "spam"],
         ["hello, lunch", "ham"],
     ]
+    assert "line 1: unknown column 'kilobytes'" in run.refuses("predict", mail, "q.csv")
 
 
 def test_two_files_and_one_encoding(run):
