@@ -423,6 +423,7 @@ class Classifier:
         likelihoods: dict[Label, list[Factor]] = {label: [] for label in self.classes}
         left_out = []
         for name, cell in self.cells(row).items():
+            # This calls the kind's `factors` for each class, and remembers those of categories.
             by_class, unused = self._scorer.factors(name, cell)
             left_out += unused
             for label, factors in by_class.items():
@@ -1590,12 +1591,13 @@ class _Vocabulary:
 
     def word_costs(self, label: Label) -> _ForValues[int]:
         table, tally = self.table, self.table[label]
-        lam = table.estimator.lam if type(table.estimator) is Laplace else 0
-        if isinstance(table.kind, Bernoulli) or not lam:
-            return _estimates(table, label, partial(self.cost, label))
-        # Learning one text changes every cost, so a stream cannot afford a Factor for each.
-        below = tally.total + len(tally) * lam
-        return _by_count(tally, lambda n: self.lanes.cost(math.log((n + lam) / below)))
+        estimator = table.estimator
+        if isinstance(table.kind, Multinomial) and type(estimator) is Laplace and estimator.lam:
+            # Learning one text changes every cost, so a stream cannot afford a Factor for each.
+            lam = estimator.lam
+            below = tally.total + len(tally) * lam
+            return _by_count(tally, lambda n: self.lanes.cost(math.log((n + lam) / below)))
+        return _estimates(table, label, partial(self.cost, label))
 
     def cost(self, label: Label, factor: Factor) -> int:
         if not isinstance(self.table.kind, Bernoulli):
